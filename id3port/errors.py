@@ -1,0 +1,15 @@
+"""The one error that bad input raises, and the limits past which input is refused."""
+
+MAX_FILE_BYTES = 500_000_000
+MAX_CELLS = 50_000_000
+MAX_CLASSES = 1_000
+MAX_ROWS_TIMES_CLASSES = 30_000_000
+MAX_NODES = 2_000_000
+MAX_NODES_TIMES_CLASSES = 60_000_000
+MAX_RECURSION = 500
+MAX_ANSWER_BYTES = 20_000_000
+MAX_ANSWER_DEPTH = 5_000
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the place, the cause and the remedy."""

@@ -1,0 +1,86 @@
+"""The options that decide which tree grows."""
+
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from .errors import InputError
+from .rules import TOLERANCE, Array
+from .table import Columns, Table, find_columns
+
+CHOICES = {
+    "convention": ("matlab", "textbook"),
+    "ties": ("first", "last"),
+    "branches": ("present", "all"),
+    "criterion": ("gain", "gain-ratio", "c45", "gini"),
+    "prune": ("pre", "post"),
+}
+
+
+@dataclass(frozen=True)
+class Growing:
+    """None means "not named": growth then follows MATLAB, and `check` accepts any choice."""
+
+    convention: str | None = None
+    ties: str | None = None
+    prefer: Columns = None
+    branches: str | None = None
+    criterion: str = "gain"
+    binary: bool = False
+    max_depth: int | None = None
+    max_nodes: int | None = None
+    min_rows: int | None = None
+    min_gain: float | None = None
+    prune: str | None = None
+    prune_on_equal: bool = False
+
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            value = getattr(self, name)
+            if value not in choices and (value is not None or name == "criterion"):
+                raise InputError(f"--{name} is one of {', '.join(choices)}, not {value}")
+        for name, least in ("max_depth", 0), ("max_nodes", 1), ("min_rows", 0), ("min_gain", 0):
+            value = getattr(self, name)
+            kind, noun = (Real, "number") if name == "min_gain" else (Integral, "whole number")
+            if value is not None and not (isinstance(value, kind) and float(value) >= least):
+                option = name.replace("_", "-")
+                raise InputError(f"--{option} is a {noun} from {least} up, not {value}")
+        if self.prune_on_equal and not self.prune:
+            raise InputError("--prune-on-equal needs --prune")
+        if self.prune == "pre" and self.max_nodes is not None:
+            raise InputError(
+                "--max-nodes and --prune pre do not combine: each would change which splits "
+                "the other gets to see. Use --max-depth, or --prune post"
+            )
+
+    @property
+    def all_branches(self) -> bool:
+        return self.branches == "all" if self.branches else self.convention == "textbook"
+
+    def arrange(self, table: Table) -> Table:
+        """The table with its values and classes in the convention's order."""
+        return table.in_order_seen() if self.convention == "textbook" else table
+
+    def tie_rule(self, table: Table) -> str:
+        """One of the rules of `rules.choose`."""
+        if self.ties or self.convention == "textbook":
+            return self.ties or "first"
+        # The last bit is worth copying only where the source has a result to copy.
+        as_source = self.criterion == "gain" and not (self.binary or self.prefer)
+        return "source" if as_source and not table.has_missing else "categorical"
+
+    def preferred(self, table: Table) -> list[int]:
+        names = table.names
+        header = [name if name in names else "" for name in table.header] or names
+        return [names.index(header[i]) for i in find_columns(self.prefer, header, "--prefer")]
+
+    def too_deep(self, depth: int) -> bool:
+        return self.max_depth is not None and depth >= self.max_depth
+
+    def too_few(self, rows: Any) -> Array:
+        return np.less(rows, (self.min_rows or 0) * (1 - TOLERANCE))
+
+    def too_weak(self, merit: Any) -> Array:
+        return np.less_equal(merit, -np.inf if self.min_gain is None else self.min_gain + TOLERANCE)

@@ -1,0 +1,154 @@
+"""Cells in arrays, so that each distinct spelling is looked at once and not once a row."""
+
+import math
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, count, islice
+from typing import Any, Self
+
+import numpy as np
+
+from .. import progress
+from ..arrays import transposed
+from ..errors import MAX_CELLS, InputError
+from ..rules import Array
+from ..text import spell
+
+EMPTY, NUMBER = 0, 1  # the two entries of every word list that stand for no word
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060"))
+
+
+def clean(cell: object) -> str | float:
+    """A number, or text without the blanks around it. An empty cell is ""."""
+    if isinstance(cell, bytes):
+        cell = cell.decode(errors="replace")
+    if cell is None or (isinstance(cell, float) and cell != cell):
+        return ""
+    text = str(cell)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    try:
+        number = float(text)
+    except ValueError:
+        return text.strip()
+    # float() also takes 1_2, "nan" and "inf", which may be words; and it rounds long codes.
+    exact = abs(number) < 2**53 or not text.strip().isdecimal()
+    return number if math.isfinite(number) and exact and "_" not in text else text.strip()
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column."""
+
+    words: list[str]  # may hold other columns' words too
+    word: Array  # per row: EMPTY, NUMBER or an index into `words`
+    number: Array  # per row, where `word` is NUMBER
+
+    @classmethod
+    def of_numbers(cls, numbers: Array) -> Self:
+        if numbers.dtype.kind != "f":
+            return cls(["", ""], np.full(len(numbers), NUMBER, np.uint8), numbers)
+        numbers = numbers.astype(float, copy=False)
+        return cls(["", ""], (numbers == numbers).view(np.uint8), numbers)
+
+    def __len__(self) -> int:
+        return len(self.word)
+
+    def __getitem__(self, rows: Array | slice) -> "Cells":
+        return Cells(self.words, self.word[rows], self.number[rows])
+
+    def value(self, row: int) -> str | float:
+        word = self.word[row]
+        return float(self.number[row]) if word == NUMBER else self.words[word]
+
+    def text(self, row: int) -> str:
+        return spell(self.value(row))
+
+    def tolist(self) -> list[Any]:
+        """Text, whole numbers, other numbers, and None for an empty cell."""
+        return [
+            self.words[word] or None if word != NUMBER else int(x) if abs(x) < 1e15 and x % 1 == 0 else x
+            for word, x in zip(self.word.tolist(), self.number.tolist())
+        ]
+
+    @property
+    def all_numbers(self) -> bool:
+        return bool((self.word == NUMBER).all())
+
+    def word_counts(self) -> dict[int, int]:
+        """How often each word of this column occurs."""
+        if self.word.max(initial=0) <= NUMBER:
+            return {}
+        counts = np.bincount(self.word)
+        found = np.flatnonzero(counts[2:]) + 2
+        return dict(zip(found.tolist(), counts[found].tolist()))
+
+
+@dataclass
+class Sheet:
+    """Everything that a source holds, before any of it is interpreted."""
+
+    columns: list[Cells]
+    lengths: Array | None = None  # cells in each row as written, if that can vary
+    details: list[str] = field(default_factory=list)  # encoding or sheet, for the notes
+    header: bool | None = None  # where the format tells whether the first row is one
+    names: list[str] | None = None  # where the format keeps them apart from the rows
+    continuous: dict[int, bool] = field(default_factory=dict)  # kinds that the format declares
+    comma_is_decimal: bool | None = None  # where the separator tells
+    corner: tuple[int, int] = (0, 0)  # rows above and columns left of the first cell
+
+    @property
+    def height(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            f"the cells span {rows:,} rows and {columns:,} columns, and the limit is "
+            f"{MAX_CELLS:,} cells. If a stray cell lies far from the table, delete it"
+        )
+
+
+def sheet_of_rows(rows: Iterable[Sequence[Any]]) -> Sheet:
+    """Short rows are padded with empty cells. Rows are read in batches, to save memory."""
+    words: dict[str, int] = defaultdict(count(2).__next__, {"": EMPTY})
+    entries, word_pool, number_pool = [], [np.array([EMPTY])], [np.array([np.nan])]
+    lengths: list[int] = []
+    pooled, width = 1, 0
+    rows = iter(rows)
+    while batch := list(islice(rows, 1 + 20_000 // (width or 2_000))):
+        lengths.extend(map(len, batch))
+        width = max(width, *lengths[-len(batch) :])
+        check_size(len(lengths), width)
+        progress.report(f"reading row {len(lengths):,}")
+        distinct: dict[Any, int] = defaultdict(count(pooled).__next__)
+        try:
+            entry = np.fromiter(map(distinct.__getitem__, chain.from_iterable(batch)), np.int32)
+        except TypeError:
+            raise InputError("a cell holds a list or an array, not text or a number") from None
+        word, number = _sort_out(list(distinct), words)
+        entries.append(entry)
+        word_pool.append(word)
+        number_pool.append(number)
+        pooled += len(distinct)
+
+    row_lengths = np.array(lengths, int)
+    grid = np.zeros((len(lengths), width), np.int32)
+    if entries:
+        grid[np.arange(width) < row_lengths[:, None]] = np.concatenate(entries)
+    word_list = ["", *words]
+    word = np.concatenate(word_pool).astype(np.min_scalar_type(len(word_list)))
+    number = np.concatenate(number_pool)
+    columns = [Cells(word_list, word.take(at), number.take(at)) for at in transposed(grid)]
+    return Sheet(columns, row_lengths)
+
+
+def _sort_out(cells: list[Any], words: dict[str, int]) -> tuple[Array, Array]:
+    """The word and the number of each cell."""
+    cleaned = [cell if type(cell) is float and cell == cell else clean(cell) for cell in cells]
+    word = [words[cell] if isinstance(cell, str) else NUMBER for cell in cleaned]
+    number = [np.nan if isinstance(cell, str) else cell for cell in cleaned]
+    return np.array(word, int), np.array(number, float)

@@ -1,0 +1,80 @@
+"""Telling a column of row ids from an attribute. An id column would win every split."""
+
+import re
+
+import numpy as np
+
+from ..errors import InputError
+from ..rules import Array
+from .cells import EMPTY, NUMBER, Cells
+
+# These headings mean an id whenever the values are all but distinct.
+_ID = re.compile(
+    r"(?i:[rs]?id|no\.?|nr\.?|s\.?n\.?|s\.?\s?no\.?|#|idx|name|.*[_\s.-](id|no\.?)|unnamed:.*|"
+    r"(row|sample|record|serial)[_\s]?(id|no\.?|num|number))|.*[a-z]I[Dd]|"
+    r".*(编号|序号|編號|序號|学号|[\u4e00-\u9fff](?i:id))|行号|姓名"
+)
+# These may be attributes, so the values must also count up.
+_MAYBE_ID = re.compile(
+    r"(?i)day|index|num|number|code|row|sample|example|instance|case|item|record|obs|tid|"
+    r"编码|編碼|号码|样本|样例|实例|索引|天数?|日期"
+)
+_FEWEST_ROWS = 4  # fewer may count up by chance
+
+
+def is_id_name(heading: str) -> bool:
+    return bool(_ID.fullmatch(heading) or _MAYBE_ID.fullmatch(heading))
+
+
+def _serials(cells: Cells) -> Array | None:
+    """The whole numbers in a column such as 1, 2, 3 or D1, D2, D3."""
+    if cells.all_numbers:
+        return cells.number.astype(float) if (cells.number % 1 == 0).all() else None
+    if (cells.word <= NUMBER).any():
+        return None
+    number, affixes = np.zeros(len(cells.words)), set()
+    for word in cells.word_counts():
+        found = re.fullmatch(r"(\D*)(\d{1,15})(\D?)", cells.words[word])
+        if not found:
+            return None
+        number[word] = int(found[2])
+        affixes.add((found[1].casefold(), found[3]))
+    return number[cells.word] if len(affixes) == 1 else None
+
+
+def counts_up(cells: Cells) -> bool:
+    """1, 2, 3, ... (or from 0) in any order, or in order but for a few slips."""
+    serials = _serials(cells)
+    if serials is None or serials.min() not in (0, 1) or serials.max() < len(serials) / 2:
+        return False
+    in_order = (np.diff(serials) == 1).sum() >= 0.85 * (len(serials) - 1)
+    return bool(in_order or (np.diff(np.sort(serials)) == 1).all())
+
+
+def _distinct_share(cells: Cells) -> float:
+    numbers = np.unique(cells.number[cells.word == NUMBER])
+    return (len(numbers) + len(cells.word_counts())) / max(int((cells.word != EMPTY).sum()), 1)
+
+
+def is_id(cells: Cells, heading: str | None, leading: bool, name: str) -> bool:
+    """`heading` is None without a header. `leading` says that only ids stand to the left."""
+    if heading and _ID.fullmatch(heading):
+        return _distinct_share(cells) > 0.75
+    if heading and _MAYBE_ID.fullmatch(heading) and counts_up(cells):
+        return True
+    if not leading or _distinct_share(cells[:1000]) < 0.9 or (serials := _serials(cells)) is None:
+        return False
+    if heading == "":  # a pandas index, perhaps shuffled or filtered
+        return True
+    if not cells.all_numbers:
+        return is_id_name(heading or "") or (len(cells) >= _FEWEST_ROWS and counts_up(cells))
+    if (heading and not is_id_name(heading)) or len(cells) < _FEWEST_ROWS:
+        return False
+    if counts_up(cells):
+        return True
+    if (np.diff(serials) > 0).all() and 0 <= serials[0] <= len(cells) and serials[-1] <= 2 * len(cells) + 1:
+        raise InputError(
+            f"column {name} could be row ids with gaps, or an attribute. "
+            f"Say --ignore {name} or --continuous {name}"
+        )
+    return False
