@@ -1,6 +1,7 @@
-"""The options that decide which tree grows."""
+"""The options that decide which tree grows, and how it is shown."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any
 
@@ -8,7 +9,8 @@ import numpy as np
 
 from .errors import InputError
 from .rules import TOLERANCE, Array
-from .table import Columns, Table, find_columns
+from .table import Attribute, Columns, Table, find_columns
+from .text import ClassNames, Wording
 
 CHOICES = {
     "convention": ("matlab", "textbook"),
@@ -16,7 +18,43 @@ CHOICES = {
     "branches": ("present", "all"),
     "criterion": ("gain", "gain-ratio", "c45", "gini"),
     "prune": ("pre", "post"),
+    "format": ("text", "dict", "rules", "table", "dot", "echarts"),
+    "style": ("treeplot", "book"),
+    "lang": ("zh", "en"),
 }
+_LEAST = {"max_depth": 0, "max_nodes": 1, "min_rows": 0, "min_gain": 0, "draw_depth": 0}
+
+
+def _validate(options: Any) -> None:
+    for field in fields(options):
+        name, value = field.name, getattr(options, field.name)
+        if value is field.default:
+            continue
+        if name in CHOICES and value not in CHOICES[name]:
+            raise InputError(f"--{name} is one of {', '.join(CHOICES[name])}, not {value}")
+        kind, noun = (Real, "number") if name == "min_gain" else (Integral, "whole number")
+        if name in _LEAST and not (isinstance(value, kind) and float(value) >= _LEAST[name]):
+            option = name.replace("_", "-")
+            raise InputError(f"--{option} is a {noun} from {_LEAST[name]} up, not {value}")
+
+
+@dataclass(frozen=True)
+class Showing:
+    format: str = "text"
+    style: str = "treeplot"
+    details: bool = False  # scores and class counts in figures
+    draw_depth: int | None = None
+    full: bool = False  # leave nothing out of a long solution
+    class_names: ClassNames = None
+    lang: str | None = None
+    digits: int = 3
+
+    def __post_init__(self) -> None:
+        _validate(self)
+
+    def wording(self, attributes: Sequence[Attribute], target: Attribute) -> Wording:
+        header = [each.name for each in (*attributes, target)]
+        return Wording.choose(header, target.categories, self.lang, self.digits, self.class_names)
 
 
 @dataclass(frozen=True)
@@ -37,16 +75,7 @@ class Growing:
     prune_on_equal: bool = False
 
     def __post_init__(self) -> None:
-        for name, choices in CHOICES.items():
-            value = getattr(self, name)
-            if value not in choices and (value is not None or name == "criterion"):
-                raise InputError(f"--{name} is one of {', '.join(choices)}, not {value}")
-        for name, least in ("max_depth", 0), ("max_nodes", 1), ("min_rows", 0), ("min_gain", 0):
-            value = getattr(self, name)
-            kind, noun = (Real, "number") if name == "min_gain" else (Integral, "whole number")
-            if value is not None and not (isinstance(value, kind) and float(value) >= least):
-                option = name.replace("_", "-")
-                raise InputError(f"--{option} is a {noun} from {least} up, not {value}")
+        _validate(self)
         if self.prune_on_equal and not self.prune:
             raise InputError("--prune-on-equal needs --prune")
         if self.prune == "pre" and self.max_nodes is not None:

@@ -1,8 +1,9 @@
 """A table as the algorithms see it: coded columns."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -40,6 +41,12 @@ class Column(Attribute):
         if value != value or (value == MISSING and not self.continuous):
             return ""
         return spell(value) if self.continuous else self.categories[value]
+
+    def cells(self) -> list[Any]:
+        """Every row's text or number, and "" where it is missing."""
+        if self.continuous:
+            return [number if number == number else "" for number in self.data.tolist()]
+        return np.array([*self.categories, ""], object).take(self.data).tolist()
 
     def in_order_seen(self) -> Self:
         if self.continuous:
@@ -119,10 +126,12 @@ Columns = str | int | Sequence[str | int] | None
 
 def find_columns(wanted: Columns, names: Sequence[str], option: str) -> list[int]:
     """The columns that an option lists, by name or by position in the file (from 1)."""
-    if isinstance(wanted, str) and wanted not in names:
-        wanted = [part.strip() for part in wanted.replace("，", ",").split(",")]
-    found = []
+    items: list[str | int] = []
     for item in [wanted] if isinstance(wanted, str | int) else wanted or []:
+        several = isinstance(item, str) and item not in names
+        items += map(str.strip, re.split("[,，]", str(item))) if several else [item]
+    found = []
+    for item in items:
         index = find_name(item, names) if isinstance(item, str) else None
         if index is None and str(item).isdecimal() and 1 <= int(item) <= len(names):
             index = int(item) - 1

@@ -32,6 +32,16 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def aligned(rows: Sequence[Sequence[str]], separator: str = "  ") -> list[str]:
+    """Rows of cells as lines. A Chinese character takes two columns of a terminal."""
+    from rich.cells import cell_len
+
+    cells = [[one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells)]
+    padded = [[c + " " * (width - cell_len(c)) for c, width in zip(row, widths)] for row in cells]
+    return [separator.join(row).rstrip() for row in padded]
+
+
 @dataclass(frozen=True)
 class Wording:
     """The language, precision and class names in which results are shown."""
@@ -50,8 +60,6 @@ class Wording:
         class_names: ClassNames = None,
     ) -> Self:
         """Validate the user's choices. The language follows the header unless it is given."""
-        if lang not in (None, "zh", "en"):
-            raise InputError(f"--lang is zh or en, not {lang}")
         if not 1 <= digits <= 15:
             raise InputError(f"--digits runs from 1 to 15, not {digits}")
         if isinstance(class_names, str):
@@ -86,7 +94,10 @@ class Wording:
     def counts(self, classes: Sequence[str], counts: Iterable[float]) -> str:
         """Rows by class. Among many classes, those without rows are left out."""
         pairs = [pair for pair in zip(classes, counts) if pair[1] or len(classes) <= 4]
-        return ", ".join(f"{self.label(name)} {self.count(count)}" for name, count in pairs)
+        return ", ".join(f"{self.label(name)}: {self.count(count)}" for name, count in pairs)
+
+    def yes_no(self) -> tuple[str, str]:
+        return self("yes", "是"), self("no", "否")
 
     def accuracy(self, right: float, rows: int) -> str:
         return f"{self.count(right)}/{rows} = {right / rows:.1%}"

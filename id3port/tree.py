@@ -53,8 +53,17 @@ class Tree:
         return self.counts[source] / self.weight[source, None]
 
     @cached_property
+    def majorities(self) -> Array:
+        return rules.majorities(np.ascontiguousarray(self.shares.T))
+
+    @cached_property
     def label(self) -> Array:
-        return rules.majorities(self.shares.T).argmax(0)
+        return self.majorities.argmax(0)
+
+    @cached_property
+    def used(self) -> list[int]:
+        """The attributes that some node splits on."""
+        return np.flatnonzero(np.bincount(self.attribute + 1)[1:]).tolist()
 
     @cached_property
     def depth(self) -> Array:
@@ -92,8 +101,8 @@ class Tree:
         attribute, equals = self.attribute.tolist(), self.equals.tolist()
         threshold, classes = self.threshold.tolist(), self.classes
         nodes = [
-            Node(classes[label] if split == NONE else None)
-            for split, label in zip(attribute, self.label.tolist())
+            Node(classes[label] if split == NONE else None, empty=not weight)
+            for split, label, weight in zip(attribute, self.label.tolist(), self.weight.tolist())
         ]
         for node, parent, branch in zip(nodes[1:], self.parent[1:].tolist(), self.branch[1:].tolist()):
             split = self.attributes[attribute[parent]]
@@ -109,6 +118,10 @@ class Tree:
 
     def tied_names(self, node: int) -> list[str]:
         return [self.attributes[index].name for index in np.flatnonzero(self.tied[node])]
+
+    def depth_for(self, nodes: int) -> int:
+        """How many levels below the root can be shown with so many nodes."""
+        return int((np.cumsum(np.bincount(self.depth)) <= nodes).sum()) - 1
 
     def cut(self, at: Array) -> Self:
         """The tree with the nodes that `at` marks turned into leaves."""

@@ -2,7 +2,9 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -27,49 +29,50 @@ def heading(tree: Tree) -> dict[str, Any]:
     }
 
 
-def node_records(tree: Tree) -> Iterator[dict[str, Any]]:
-    classes, names = tree.classes, [attribute.name for attribute in tree.attributes]
-    two_way = tree.equals != NONE
+def node_texts(tree: Tree) -> Iterator[str]:
+    """Each node as a JSON object. Texts are encoded once, as a large tree repeats them."""
+    classes = [_encode(name) for name in tree.classes]
+    names = [_encode(attribute.name) for attribute in tree.attributes]
+    values = [list(map(_encode, each.values or ("<=", ">"))) for each in tree.attributes]
+
+    @lru_cache(maxsize=10_000)
+    def tally(label: int, *counts: float) -> str:
+        pairs = ", ".join(f"{name}: {count!r}" for name, count in zip(classes, counts))
+        return f'"class": {classes[label]}, "counts": {{{pairs}}}'
+
     for top in range(0, len(tree), _BATCH):
         part = slice(top, top + _BATCH)
-        tied: list[list[str]] = [[] for _ in tree.parent[part]]
-        for node, attribute in np.argwhere(tree.tied[part]).tolist():
-            tied[node].append(names[attribute])
         above = tree.parent[part]
-        arrays = above, tree.attribute[above], two_way[above], tree.branch[part], tree.label[part]
-        own = tree.counts, tree.attribute, tree.threshold, tree.equals, tree.score
-        for parent, via, binary, branch, label, counts, split, threshold, equals, score, ties in zip(
-            *(array.tolist() for array in arrays), *(array[part].tolist() for array in own), tied
+        splits = ["null"] * len(above)
+        inner = np.flatnonzero(tree.attribute[part] != NONE)
+        arrays = tree.attribute, tree.threshold, tree.equals, tree.score, tree.tied
+        for at, split, threshold, equals, score, tied in zip(
+            inner.tolist(), *(array[top + inner].tolist() for array in arrays)
         ):
-            branches = ("=", "!=") if binary else tree.attributes[via].values or ("<=", ">")
-            record = {
-                "parent": None if parent == NONE else parent,
-                "branch": None if parent == NONE else branches[branch],
-                "class": classes[label],
-                "counts": dict(zip(classes, counts)),
-                "attribute": None if split == NONE else names[split],
-            }
-            if split != NONE:
-                if threshold == threshold:
-                    record["threshold"] = threshold
-                elif equals != NONE:
-                    record["equals"] = tree.attributes[split].categories[equals]
-                record["score"], record["tied"] = score, ties
-            yield record
+            point = f', "threshold": {threshold!r}' if threshold == threshold else ""
+            point += f', "equals": {values[split][equals]}' if equals != NONE else ""
+            rivals = ", ".join(compress(names, tied))
+            splits[at] = f'{names[split]}{point}, "score": {score!r}, "tied": [{rivals}]'
+        tallies = map(tally, tree.label[part].tolist(), *tree.counts[part].T.tolist())
+        ways = above, tree.attribute[above], tree.equals[above] != NONE, tree.branch[part]
+        for parent, via, binary, code, counts, split in zip(
+            *(array.tolist() for array in ways), tallies, splits
+        ):
+            branch = ('"="', '"!="')[code] if binary else values[via][code]
+            if parent == NONE:
+                parent = branch = "null"
+            yield f'{{"parent": {parent}, "branch": {branch}, {counts}, "attribute": {split}}}'
 
 
-def document(head: Mapping[str, Any], nodes: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+def document(head: Mapping[str, Any], nodes: Iterator[str]) -> Iterator[str]:
     """The JSON text in pieces, one node to a line."""
-    yield _encode(head)[:-1] + ',\n "nodes": ['
-    separator = "\n  "
-    for node in nodes:
-        yield separator + _encode(node)
-        separator = ",\n  "
+    yield _encode(head)[:-1] + ',\n "nodes": [\n  ' + next(nodes)
+    while batch := list(islice(nodes, 1000)):
+        yield ",\n  ".join(["", *batch])
     yield "\n ]}\n"
 
 
-def parse(text: str | bytes) -> tuple[Tree, list[dict[str, Any]]]:
-    """The tree, and its nodes as they were written."""
+def read_json(text: str | bytes) -> dict[str, Any]:
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -81,8 +84,13 @@ def parse(text: str | bytes) -> tuple[Tree, list[dict[str, Any]]]:
             f"this tree file has format {content['format']!r:.20}, and this id3port reads format "
             f"{FORMAT}. It is newer or damaged: upgrade id3port, or save the tree again"
         )
+    return content
+
+
+def parse(text: str | bytes) -> Tree:
+    content = read_json(text)
     try:
-        return _build(content), content["nodes"]
+        return _build(content)
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         cause = error if isinstance(error, InputError) else f"{error!r:.80} is missing or wrong"
         raise InputError(f"the tree file is damaged: {cause}. Save the tree again") from None

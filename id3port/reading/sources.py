@@ -4,7 +4,6 @@ import io
 import os
 import re
 import sys
-import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -102,6 +101,8 @@ def _pick(wanted: int | str | None, names: list[str], noun: str) -> tuple[str, l
 
 
 def _from_workbook(raw: bytes, wanted: int | str | None) -> Sheet:
+    import zipfile
+
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError
 
     try:

@@ -25,6 +25,7 @@ from .cells import EMPTY, Cells, Sheet
 from .columns import Coder
 from .frame import CLASS_HEADING, Frame, find_frame
 from .ids import counts_up, is_id
+from .notes import describe_reading
 from .sources import blaming, is_path, name_of, open_sheet
 
 
@@ -77,14 +78,14 @@ def read_table(source: Any, **options: Any) -> Table:
         if how != Reading():
             raise InputError("this table has been read already: give the options to read_table")
         return source
-    features = _read_features(how.features)
+    features = read_features(how.features)
     with blaming(name_of(source)):
         sheet = open_sheet(source, how.sheet, how.range, how.encoding)
         frame = find_frame(sheet, how.header, features)
         return _training_table(name_of(source), sheet, frame, features, how)
 
 
-def _read_features(features: Any) -> list[str]:
+def read_features(features: Any) -> list[str]:
     if features is None:
         return []
     if not is_path(features):
@@ -122,7 +123,7 @@ def _training_table(
     kinds.update(named)
     labels = find_columns(None if how.label is None else [how.label], header, "--label")
     kept = [position for position in cells if position not in ignored or position in labels]
-    _refuse_twins([position for position in kept if headings[position]], header)
+    refuse_twins([position for position in kept if headings[position]], header)
 
     ids: list[int] = []
     for index, position in enumerate(kept):
@@ -143,14 +144,14 @@ def _training_table(
 
     coder = how.coder(sheet, frame)
     target = coder.column(header[label], cells[label], continuous=False)
-    _refuse_unlabelled(target, frame)
+    refuse_unlabelled(target, frame)
     check_class_count(target)
     columns = [coder.column(header[p], cells[p], kinds.get(p)) for p in attributes]
     table = Table(columns, target, source, cells[ids[-1]].text if ids else None, header=header)
     table.id_columns = [header[position] for position in dropped]
     left_out = [f"{name} (row ids)" for name in table.id_columns] + frame.skipped
     left_out += [header[p] for p in ignored if p != label] + [f"{header[p]} (empty)" for p in empty]
-    table.notes = _notes(table, sheet, frame, left_out, coder.notes)
+    table.notes = describe_reading(table, sheet, frame, left_out, coder.notes)
     return table
 
 
@@ -175,7 +176,7 @@ def _place_features(
     return dict(zip(positions, features))
 
 
-def _refuse_twins(positions: list[int], header: list[str]) -> None:
+def refuse_twins(positions: list[int], header: list[str]) -> None:
     first: dict[str, int] = {}
     for position in positions:
         if first.setdefault(header[position], position) != position:
@@ -202,121 +203,9 @@ def _default_label(positions: list[int], header: list[str]) -> int:
     return positions[-1]
 
 
-def _refuse_unlabelled(target: Column, frame: Frame) -> None:
+def refuse_unlabelled(target: Column, frame: Frame) -> None:
     for row in np.flatnonzero(target.missing)[:1]:
         raise InputError(
             f"row {frame.lines[row]} has no class in column {target.name}. Fill it in, leave the "
             "row out with --range, or see --label and --missing"
         )
-
-
-def _notes(
-    table: Table, sheet: Sheet, frame: Frame, left_out: list[str], remarks: list[str]
-) -> list[str]:
-    details = "; ".join(sheet.details + ["no header"] * (frame.headings is None))
-    first = f"{table.source}: {plural(len(table), 'row')}" + (f" ({details})" if details else "")
-    if not table.target.missing.all():
-        counts = np.bincount(table.target.data[~table.target.missing]).tolist()
-        classes = [f"{name} {count:,}" for name, count in zip(table.classes, counts) if count]
-        first += f"; class column {table.target.name}: {some(classes)}"
-    continuous = [column.name for column in table.columns if column.continuous]
-    missing = sum(int(column.missing.sum()) for column in table.columns if column.name not in left_out)
-    unique = [c.name for c in table.columns if len(c.categories) == len(table) > 5]
-    second = [f"continuous: {some(continuous)}"] * bool(continuous)
-    second += [plural(missing, "missing cell")] * bool(missing)
-    second += [f"left out: {some(left_out)}"] * bool(left_out)
-    second += [f"every row differs in {some(unique)} (see --ignore)"] * bool(unique)
-    second += [some(remarks, 4)] * bool(remarks)
-    return [one_line(line) for line in (first, "; ".join(second)) if line]
-
-
-def read_like(
-    source: Any,
-    attributes: Sequence[Attribute],
-    target: Attribute,
-    needed: Sequence[int] | None = None,
-    **options: Any,
-) -> Table:
-    """Rows to classify, coded as a training table was. New values get the codes after the old.
-
-    Columns are matched by name, or by position if there is no header. `needed` lists the
-    attributes that must be there; None asks for all of them, and for a class in every row.
-    """
-    how = Reading(**options)
-    if isinstance(source, Table):
-        given = [*source.columns, source.target]
-        rows = [[column.cell(row) for column in given] for row in range(len(source))]
-        source = [[column.name for column in given], *rows]
-        how = Reading(header=True, missing=[], case="keep")
-    features = _read_features(how.features)
-    names = [attribute.name for attribute in attributes]
-    with blaming(name_of(source)):
-        sheet = open_sheet(source, how.sheet, how.range, how.encoding)
-        frame = find_frame(sheet, how.header, features or [*names, target.name])
-        headings = _match_headings(frame, features, names, target.name, how, sheet.corner[1])
-        coder = how.coder(sheet, frame)
-        label = find_columns(None if how.label is None else [how.label], headings, "--label")
-        found = [find_name(name, headings) for name in names]
-        found.append(label[0] if label else find_name(target.name, headings))
-        _refuse_twins([p for p, name in enumerate(headings) if name in names], headings)
-        for index in range(len(found)) if needed is None else needed:
-            if found[index] is None:
-                raise InputError(
-                    f"there is no column {[*names, target.name][index]}. The columns are "
-                    f"{some(headings, 30)}; see --no-header, --features and --label"
-                )
-        blank = Cells.of_numbers(np.full(len(frame.lines), np.nan))
-        *columns, classes = [
-            code_like(coder, attribute, blank if at is None else frame.columns[at])
-            for attribute, at in zip([*attributes, target], found)
-        ]
-        if needed is None:
-            _refuse_unlabelled(classes, frame)
-    spare = [at for at in range(len(headings)) if at not in found]
-    has_ids = spare and is_id(frame.columns[spare[0]], headings[spare[0]] or "id", False, "")
-    table = Table(columns, classes, name_of(source), frame.columns[spare[0]].text if has_ids else None)
-    absent = [name for name, at in zip(names, found) if at is None]
-    present = Table([c for c in columns if c.name not in absent], classes, table.source)
-    left_out = [headings[at] or f"x{at + 1}" for at in spare] + frame.skipped
-    table.notes = _notes(present, sheet, frame, left_out, coder.notes)
-    return table
-
-
-def _match_headings(
-    frame: Frame, features: list[str], names: list[str], label: str, how: Reading, left: int
-) -> list[str]:
-    if frame.headings and not features:
-        return frame.headings
-    positions = [left + position for position in frame.positions]
-    numbered = [f"x{position + 1}" for position in positions]
-    ignored = find_columns(how.ignore, numbered, "--ignore")
-    free = [at for at in range(len(numbered)) if at not in ignored]
-    wanted = features or names
-    if len(free) > len(wanted) and (
-        len(free) > len(wanted) + 1 or (len(frame.lines) > 3 and counts_up(frame.columns[free[0]]))
-    ):
-        del free[0]
-    # An empty column in between may be a gap, or an attribute that is missing throughout.
-    if len(free) - len(wanted) not in (0, 1) or positions[-1] - left >= len(positions):
-        raise InputError(
-            f"there is no header, and {plural(len(numbered), 'column')} do not match the "
-            f"{plural(len(wanted), 'attribute')} {some(wanted)}. Add a header row"
-        )
-    placed = dict(zip(free, [*wanted, label]))
-    return [placed.get(at, "") for at in range(len(numbered))]
-
-
-def code_like(coder: Coder, attribute: Attribute, cells: Cells) -> Column:
-    column = coder.column(attribute.name, cells, attribute.continuous, attribute.categories)
-    if attribute.continuous:
-        return column
-    index = {value: code for code, value in enumerate(attribute.categories)}
-    folded = Counter(value.casefold() for value in index)
-    by_case = {v.casefold(): code for v, code in index.items() if folded[v.casefold()] == 1}
-    recode = []
-    for value in column.categories:
-        if value not in index and coder.case != "keep" and value.casefold() in by_case:
-            recode.append(by_case[value.casefold()])
-        else:
-            recode.append(index.setdefault(value, len(index)))
-    return Column(attribute.name, tuple(index), np.array([*recode, MISSING]).take(column.data))

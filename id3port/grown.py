@@ -1,0 +1,120 @@
+"""`grow` and `load`, and the tree that they return."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, Any
+
+from . import exports, treefile
+from .exercise import Exercise
+from .node import Node
+from .options import Showing
+from .output import FIGURES, Result, write_text
+from .reading.sources import blaming, name_of, read_bytes
+from .text import Wording
+from .tree import Tree
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from .figures.sketch import Sketch
+    from .prediction import Prediction
+
+
+def grow(table: Any, **options: Any) -> "Grown":
+    """Grow a tree from a file, a built-in name, rows, an array or a DataFrame.
+
+    The options are those of `id3port tree`, with underscores: `max_depth=2`.
+    """
+    return Grown.of(Exercise.read(table, **options))
+
+
+def load(path: Any, **showing: Any) -> "Grown":
+    """Open a tree that was saved as JSON."""
+    with blaming(name_of(path)):
+        tree = treefile.parse(read_bytes(path))
+    return Grown(tree, Showing(**showing), inputs=(path,))
+
+
+@dataclass(repr=False, eq=False)
+class Grown(Result):
+    SAVES = (*FIGURES, "html", "m", "dot")
+
+    tree: Tree
+    showing: Showing
+    notes: list[str] = field(default_factory=list)
+    inputs: tuple[Any, ...] = ()
+    validated: tuple[float, int] | None = None  # validation rows that are right, and all of them
+
+    @classmethod
+    def of(cls, exercise: Exercise) -> "Grown":
+        grown = cls(exercise.tree, exercise.showing, exercise.notes, exercise.inputs)
+        if exercise.pruned and exercise.validation:
+            grown.validated = exercise.pruned.right, len(exercise.validation)
+        return grown
+
+    @property
+    def root(self) -> Node:
+        """The tree in the form that `createTree` returns."""
+        return self.tree.nodes[0]
+
+    @property
+    def accuracy(self) -> float | None:
+        """On the validation table, if there is one."""
+        return self.validated[0] / self.validated[1] if self.validated else None
+
+    @cached_property
+    def wording(self) -> Wording:
+        return self.showing.wording(self.tree.attributes, self.tree.target)
+
+    def show(self, format: str = "text") -> str:
+        """The tree as text, dict, rules, table, dot or echarts."""
+        return repr(replace(self, showing=replace(self.showing, format=format)))
+
+    def predict(self, table: Any, paths: bool = False, **reading: Any) -> "Prediction":
+        """Classify the rows of a table, whose columns are matched by name."""
+        from .prediction import predict
+
+        return predict(self.tree, table, self.wording, paths, self.inputs, reading)
+
+    def draw(self, ax: "Axes | None" = None, **showing: Any) -> "Axes":
+        """Like `drawTree`, with the options `style`, `details` and `draw_depth`."""
+        from .figures.matlab import display
+
+        return display(replace(self, showing=replace(self.showing, **showing)).sketch(), ax)
+
+    def sketch(self) -> "Sketch":
+        from .figures.sketch import sketch_tree
+
+        sketch = sketch_tree(self.tree, self.wording, self.showing)
+        if sketch.caption and sketch.caption not in self.notes:
+            self.notes.append(sketch.caption)
+        return sketch
+
+    def lines(self) -> Iterable[str]:
+        say = self.wording
+        yield from exports.FORMATS[self.showing.format](self.tree, say)
+        if self.validated and self.showing.format == "text":
+            yield ""
+            yield say("Validation accuracy: ", "验证集精度：") + say.accuracy(*self.validated)
+
+    def heading(self) -> dict[str, Any]:
+        accuracy = {"validation_accuracy": self.accuracy} if self.validated else {}
+        return treefile.heading(self.tree) | accuracy
+
+    def json_pieces(self) -> Iterable[str]:
+        return treefile.document(self.heading(), treefile.node_texts(self.tree))
+
+    def write(self, file: IO[bytes], kind: str) -> None:
+        if kind in FIGURES:
+            from .figures.drawing import write_figure
+
+            write_figure(file, kind, [self.sketch()])
+        else:
+            export = {"html": exports.page, "m": exports.matlab_script, "dot": exports.dot}[kind]
+            write_text(file, (f"{line}\n" for line in export(self.tree, self.wording)))
+
+    def _repr_html_(self) -> str:
+        from .figures.drawing import image_tag
+
+        return image_tag([self.sketch()]) + (super()._repr_html_() if len(self.tree) < 500 else "")

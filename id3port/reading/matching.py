@@ -1,0 +1,112 @@
+"""Reading rows to classify or to validate with, so that they match a training table."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..table import MISSING, Attribute, Column, Table, find_columns, find_name
+from ..text import plural, some
+from .cells import Cells
+from .columns import Coder
+from .frame import Frame, find_frame
+from .ids import counts_up, is_id
+from .notes import describe_reading
+from .sources import blaming, name_of, open_sheet
+from .tables import Reading, read_features, refuse_twins, refuse_unlabelled
+
+
+def read_like(
+    source: Any,
+    attributes: Sequence[Attribute],
+    target: Attribute,
+    needed: Sequence[int] | None = None,
+    **options: Any,
+) -> Table:
+    """Rows to classify, coded as a training table was. New values get the codes after the old.
+
+    Columns are matched by name, or by position if there is no header. `needed` lists the
+    attributes that must be there; None asks for all of them, and for a class in every row.
+    """
+    how = Reading(**options)
+    if isinstance(source, Table):
+        given = [*source.columns, source.target]
+        source = list(zip(*([column.name, *column.cells()] for column in given)))
+        how = Reading(header=True, missing=[], case="keep")
+    features = read_features(how.features)
+    names = [attribute.name for attribute in attributes]
+    with blaming(name_of(source)):
+        sheet = open_sheet(source, how.sheet, how.range, how.encoding)
+        frame = find_frame(sheet, how.header, features or [*names, target.name])
+        headings = _match_headings(frame, features, names, target.name, how, sheet.corner[1])
+        coder = how.coder(sheet, frame)
+        label = find_columns(None if how.label is None else [how.label], headings, "--label")
+        found = [find_name(name, headings) for name in names]
+        found.append(label[0] if label else find_name(target.name, headings))
+        refuse_twins([p for p, name in enumerate(headings) if name in names], headings)
+        for index in range(len(found)) if needed is None else needed:
+            if found[index] is None:
+                raise InputError(
+                    f"there is no column {[*names, target.name][index]}. The columns are "
+                    f"{some(headings, 30)}; see --no-header, --features and --label"
+                )
+        blank = Cells.of_numbers(np.full(len(frame.lines), np.nan))
+        *columns, classes = [
+            code_like(coder, attribute, blank if at is None else frame.columns[at])
+            for attribute, at in zip([*attributes, target], found)
+        ]
+        if needed is None:
+            refuse_unlabelled(classes, frame)
+    spare = [at for at in range(len(headings)) if at not in found]
+    has_ids = spare and is_id(frame.columns[spare[0]], headings[spare[0]] or "id", False, "")
+    table = Table(columns, classes, name_of(source), frame.columns[spare[0]].text if has_ids else None)
+    absent = [name for name, at in zip(names, found) if at is None]
+    present = Table([c for c in columns if c.name not in absent], classes, table.source)
+    left_out = [headings[at] or f"x{at + 1}" for at in spare] + frame.skipped
+    table.notes = describe_reading(present, sheet, frame, left_out, coder.notes)
+    return table
+
+
+def _match_headings(
+    frame: Frame, features: list[str], names: list[str], label: str, how: Reading, left: int
+) -> list[str]:
+    if frame.headings and not features:
+        return frame.headings
+    positions = [left + position for position in frame.positions]
+    numbered = [f"x{position + 1}" for position in positions]
+    if not features and {*names, label} <= set(numbered):  # laid out as the training file was
+        return numbered
+    by_position = [] if how.label is None or how.label in (label, *features) else [how.label]
+    placed = dict.fromkeys(find_columns(by_position, numbered, "--label"), label)
+    ignored = find_columns(how.ignore, numbered, "--ignore")
+    free = [at for at in range(len(numbered)) if at not in ignored and at not in placed]
+    wanted = features or names
+    spare = len(free) - len(wanted)
+    if spare > 1 or (spare == 1 and len(frame.lines) > 3 and counts_up(frame.columns[free[0]])):
+        del free[0]
+    # An empty column in between may be a gap, or an attribute that is missing throughout.
+    if len(free) - len(wanted) not in (0, not placed) or positions[-1] - left >= len(positions):
+        raise InputError(
+            f"there is no header, and {plural(len(numbered), 'column')} do not match the "
+            f"{plural(len(wanted), 'attribute')} {some(wanted)}. Add a header row"
+        )
+    placed.update(zip(free, [*wanted, label]))
+    return [placed.get(at, "") for at in range(len(numbered))]
+
+
+def code_like(coder: Coder, attribute: Attribute, cells: Cells) -> Column:
+    column = coder.column(attribute.name, cells, attribute.continuous, attribute.categories)
+    if attribute.continuous:
+        return column
+    index = {value: code for code, value in enumerate(attribute.categories)}
+    folded = Counter(value.casefold() for value in index)
+    by_case = {v.casefold(): code for v, code in index.items() if folded[v.casefold()] == 1}
+    recode = []
+    for value in column.categories:
+        if value not in index and coder.case != "keep" and value.casefold() in by_case:
+            recode.append(by_case[value.casefold()])
+        else:
+            recode.append(index.setdefault(value, len(index)))
+    return Column(attribute.name, tuple(index), np.array([*recode, MISSING]).take(column.data))
