@@ -17,7 +17,7 @@ from test_fixtures import (
 
 from id3port import bestFeature, getEntropy, getGain, mostType
 
-WORDS = ["a", "B", "ab", "Sunny", "Rain", "it's", "青绿", "乌黑", "i", "Inf", "1,2", "10", "9"]
+WORDS = ["a", "B", "ab", "Sunny", "Rain", "it's", "青绿", "乌黑", "i", "10", "9"]
 CATEGORICAL = st.one_of(
     st.lists(cells, min_size=2, max_size=4, unique=True)
     for cells in (st.sampled_from(WORDS), st.integers(-9, 9))

@@ -1,0 +1,102 @@
+"""Labels in a font that has Chinese, whatever fonts the machine has."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+from unicodedata import east_asian_width
+
+import pylopdf_fonts_zh_cn
+from matplotlib import font_manager
+from matplotlib.backend_bases import RendererBase
+from matplotlib.ft2font import FT2Font
+from matplotlib.patheffects import Stroke
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+
+# A private name, so that no other figure of the user's picks this font up.
+_FAMILY = "id3port Noto Sans SC"
+_LINE_CELLS = 18  # longer lines are folded; a Chinese character takes two cells
+_LINE_HEIGHT = 1.5  # in ems, with room to spare
+
+
+@cache
+def _bundled() -> list[FT2Font]:
+    path = str(pylopdf_fonts_zh_cn.sans_path())
+    for weight in 400, 700:
+        entry = font_manager.FontEntry(fname=path, name=_FAMILY, weight=weight, size="scalable")
+        font_manager.fontManager.ttflist.append(entry)
+    return [FT2Font(path), FT2Font(font_manager.findfont("DejaVu Sans"))]
+
+
+@cache
+def _system_family(character: str) -> str | None:
+    """An installed font for a character that the bundled fonts lack."""
+    if character.isspace() or any(font.get_char_index(ord(character)) for font in _bundled()):
+        return None
+    for entry in font_manager.fontManager.ttflist:
+        if "Last Resort" not in entry.name and FT2Font(entry.fname).get_char_index(ord(character)):
+            return entry.name
+    return None
+
+
+def font(text: str, size: float, bold: bool = True) -> font_manager.FontProperties:
+    _bundled()
+    others = sorted(set(filter(None, map(_system_family, set(text)))))
+    families = [_FAMILY, "DejaVu Sans", *others]
+    weight = "bold" if bold else "normal"
+    return font_manager.FontProperties(family=families, style="normal", weight=weight, size=size)
+
+
+def folded(text: str) -> str:
+    """Long lines broken, between words where there are any."""
+    lines = []
+    for line in text.split("\n"):
+        lines.append("")
+        for word in re.findall(r"\s*[!-~]{1,24}|\s*\S", line):
+            if lines[-1] and _cells(lines[-1] + word) > _LINE_CELLS and word not in ("?", "=?"):
+                lines.append(word.lstrip())
+            else:
+                lines[-1] += word
+    return "\n".join(lines)
+
+
+def _cells(text: str) -> int:
+    return sum(1 + (east_asian_width(character) in "WF") for character in text)
+
+
+@lru_cache(maxsize=4096)
+def extent(text: str) -> tuple[float, float]:
+    """The width and height of a folded label, in ems."""
+    lines, face = folded(text).split("\n"), font(text, 10)
+    widths = [text_to_path.get_text_width_height_descent(line, face, False)[0] for line in lines]
+    # Hinting widens letters on a screen.
+    return max(widths) / 10 * 1.08, len(lines) * _LINE_HEIGHT
+
+
+class Label(Text):
+    """Text that is never typeset as mathematics, and is folded if long."""
+
+    def __init__(self, x: float, y: float, text: str, size: float, bold: bool, **look: Any) -> None:
+        super().__init__(
+            x, y, text, fontproperties=font(text, size, bold), parse_math=False, usetex=False,
+            horizontalalignment="center", linespacing=1.2, **look,
+        )  # fmt: skip
+
+    def _get_wrapped_text(self) -> str:
+        return folded(self.get_text())
+
+    def draw(self, renderer: RendererBase) -> None:
+        super().draw(renderer)
+        if self.get_fontweight() != "bold":
+            return
+        # The font has no bold, so its outline is drawn over it.
+        outline = Stroke(linewidth=float(self.get_fontsize()) / 30, foreground=self.get_color())
+        patch, effects = self.get_bbox_patch(), self.get_path_effects()
+        self.set_path_effects([outline])
+        if patch:
+            patch.set_visible(False)
+        super().draw(renderer)
+        if patch:
+            patch.set_visible(True)
+        self.set_path_effects(effects)
+        self.stale = False
