@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -77,7 +78,12 @@ class Table:
     def __repr__(self) -> str:
         return "\n".join(self.notes) or f"<Table of {len(self)} rows>"
 
-    @property
+    @cached_property
+    def kinds(self) -> Array:
+        """[attribute]: is it continuous?"""
+        return np.array([column.continuous for column in self.columns])
+
+    @cached_property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
@@ -85,7 +91,7 @@ class Table:
     def classes(self) -> tuple[str, ...]:
         return self.target.categories
 
-    @property
+    @cached_property
     def has_missing(self) -> bool:
         return any(column.missing.any() for column in self.columns)
 

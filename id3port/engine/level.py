@@ -12,7 +12,7 @@ class Matrices:
     """A table's columns, stacked by kind."""
 
     def __init__(self, table: Table) -> None:
-        self.is_continuous = np.array([column.continuous for column in table.columns])
+        self.is_continuous = table.kinds
         self.categorical = np.flatnonzero(~self.is_continuous)
         self.continuous = np.flatnonzero(self.is_continuous)
         self.place = np.empty(len(table.columns), int)  # of each attribute in its own matrix
