@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .figures.matlab import drawTree, treeplot
     from .grown import grow, load
     from .layout import treelayout
-    from .matlab.comparison import compare
+    from .comparing import compare
     from .node import Node
     from .port import bestFeature, createTree, getEntropy, getGain, mostType
     from .reading.tables import read_table, readcell
@@ -28,7 +28,7 @@ _HOMES = {
     "figures.matlab": ["drawTree", "treeplot"],
     "grown": ["grow", "load"],
     "layout": ["treelayout"],
-    "matlab.comparison": ["compare"],
+    "comparing": ["compare"],
     "node": ["Node"],
     "port": ["bestFeature", "createTree", "getEntropy", "getGain", "mostType"],
     "reading.tables": ["read_table", "readcell"],

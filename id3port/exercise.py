@@ -25,10 +25,10 @@ def take(kind: Any, options: dict[str, Any]) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Exercise:
-    table: Table  # in the convention's order
+    as_read: Table
     growing: Growing
     showing: Showing
-    validation: Table | None = None
+    held_out: Table | None = None  # the validation table as read
     inputs: tuple[Any, ...] = ()  # the files that were read, which no output may replace
 
     @classmethod
@@ -48,7 +48,7 @@ class Exercise:
         if growing.prune and validation is None:
             raise InputError("--prune needs a table to measure accuracy on: give --validation")
         inputs = tuple(filter(is_path, [source, validation, reading.get("features")]))
-        table = growing.arrange(read_table(source, **reading))
+        table = read_table(source, **reading)
         growing.preferred(table)
         if validation is not None:
             shared = {name: reading[name] for name in _ALSO_FOR_VALIDATION if name in reading}
@@ -56,6 +56,17 @@ class Exercise:
                 validation, table.columns, table.target, sheet=validation_sheet, **shared
             )
         return cls(table, growing, showing, validation, inputs)
+
+    @cached_property
+    def table(self) -> Table:
+        """With its values and classes in the convention's order."""
+        return self.growing.arrange(self.as_read)
+
+    @cached_property
+    def validation(self) -> Table | None:
+        if self.held_out is None or self.table is self.as_read:
+            return self.held_out
+        return self.held_out.coded_like(self.table)
 
     @cached_property
     def wording(self) -> Wording:

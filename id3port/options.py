@@ -85,8 +85,12 @@ class Growing:
             )
 
     @property
+    def wanted_branches(self) -> str | None:
+        return self.branches or {"matlab": "present", "textbook": "all"}.get(self.convention or "")
+
+    @property
     def all_branches(self) -> bool:
-        return self.branches == "all" if self.branches else self.convention == "textbook"
+        return self.wanted_branches == "all"
 
     def arrange(self, table: Table) -> Table:
         """The table with its values and classes in the convention's order."""

@@ -23,7 +23,10 @@ class Result:
     SAVES: ClassVar[tuple[str, ...]]  # the kinds of file that `write` knows
     notes: list[str]  # how the input was read, and what was left out
     inputs: Sequence[Any] = ()
-    exit_status = 0
+
+    @property
+    def exit_status(self) -> int:
+        return 0
 
     def lines(self) -> Iterable[str]:
         raise NotImplementedError

@@ -22,7 +22,7 @@ def predict(
 ) -> "Prediction":
     table = read_like(source, tree.attributes, tree.target, tree.used, **reading)
     inputs += tuple(filter(is_path, [source, reading.get("features")]))
-    return Prediction(tree, table, Router(tree).stops(as_matrix(table)), say, paths, inputs)
+    return Prediction(tree, table, Router(tree).stops(as_matrix(table.columns)), say, paths, inputs)
 
 
 @dataclass(repr=False, eq=False)

@@ -71,7 +71,7 @@ def prune(tree: Tree, validation: Table, options: Growing) -> Pruned:
 
 def _rows_right(tree: Tree, validation: Table) -> tuple[Array, Array]:
     """The rows of each node's class: of all that reach the node, and of those that stop there."""
-    stops = Router(tree).stops(as_matrix(validation))
+    stops = Router(tree).stops(as_matrix(validation.columns))
     classes = len(tree.classes) + 1  # one more, for classes that training never saw
     truth = np.minimum(validation.target.data[stops.row], classes - 1)
     counts = np.bincount(stops.node * classes + truth, stops.weight, len(tree) * classes)

@@ -2,12 +2,11 @@
 
 from .options import Growing
 from .replay import Place
-from .text import Wording, one_line
+from .text import Wording
 
 
 def where(place: Place, say: Wording) -> str:
-    tests = [test.node(place.table).condition() for test in place.path()]
-    return one_line(", ".join(tests)) or say("root", "根结点")
+    return say.path([test.node(place.table).condition() for test in place.path()])
 
 
 def row_list(ids: list[str], say: Wording, most: int | None = 40) -> str:
@@ -36,10 +35,10 @@ def why_stop(reason: str, options: Growing, say: Wording) -> str:
     return say(english, chinese)
 
 
-def tie_rule(place: Place, say: Wording) -> str:
+def tie_rule(place: Place, options: Growing, winner: int, say: Wording) -> str:
     """What settles a tie between attributes at this node."""
-    options, table, tied = place.options, place.table, place.ranking.tied
-    if place.winner in options.preferred(table):
+    table, tied = place.table, place.ranking.tied
+    if winner in options.preferred(table):
         return say("--prefer names it", "--prefer 指定了它")
     if options.ties:
         end = say(options.ties, "最前" if options.ties == "first" else "最后")
@@ -52,7 +51,7 @@ def tie_rule(place: Place, say: Wording) -> str:
             "of continuous attributes the matlab convention takes the first",
             "matlab 约定在连续属性中取最前一列",
         )
-    if place.winner != categorical[-1]:
+    if winner != categorical[-1]:
         return say(
             "rounding makes its gain larger in the last bit, and the MATLAB source's >= sees that",
             "浮点舍入使它的增益在末位略大，MATLAB 源程序的 >= 因此选中它",

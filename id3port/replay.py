@@ -111,7 +111,9 @@ class Candidates:
 
     def __init__(self, rows: Rows, binary: bool) -> None:
         self.rows = rows
-        parts = [_splits_on(rows, each, binary) for each in range(len(rows.table.columns))]
+        tallies = [rows.by_value(attribute) for attribute in range(len(rows.table.columns))]
+        self.values = [values for values, _ in tallies]  # [attribute]: those that are present
+        parts = [_splits_on(*tally, kind, binary) for tally, kind in zip(tallies, rows.table.kinds)]
         points, counts = zip(*parts)
         sizes = np.array([len(each) for each in points])
         self.first = np.cumsum(sizes) - sizes  # [attribute]: where its splits begin
@@ -178,10 +180,8 @@ def _tidy(scores: Array) -> Array:
     return np.where(scores > TOLERANCE, scores, 0.0)
 
 
-def _splits_on(rows: Rows, attribute: int, binary: bool) -> tuple[Array, Array]:
+def _splits_on(values: Array, counts: Array, continuous: bool, binary: bool) -> tuple[Array, Array]:
     """Each split's point, and the counts [class, branch] of all their branches in turn."""
-    values, counts = rows.by_value(attribute)
-    continuous = rows.table.columns[attribute].continuous
     if len(values) < 2 or not (continuous or binary):
         return np.array([np.nan]), counts
     if continuous:
@@ -254,6 +254,11 @@ class Place:
     def majorities(self) -> list[int]:
         return np.flatnonzero(rules.majorities(self.rows.counts)).tolist()
 
+    @property
+    def labels(self) -> list[int]:
+        """The classes that a leaf here may take."""
+        return self.majorities[: 1 if self.options.convention else None]
+
     @cached_property
     def entropy(self) -> float:
         return float(rules.entropy(self.rows.counts.tolist()))
@@ -277,7 +282,7 @@ class Place:
         if barred is not None:
             usable &= ~barred
         spread = found.intrinsic_value[best] if SCORES[criterion] == "gain_ratio" else best
-        merit = rules.merit(criterion, worth[best], spread, usable)
+        merit = rules.merit(criterion, np.where(usable, worth[best], 0), spread, usable)
         tied = rules.tied_for_best(merit) & usable
         return Ranking(best, usable, merit, tied, found.as_good_as_any(worth) & tied[found.attribute])
 
@@ -294,6 +299,21 @@ class Place:
             exact = Splits(counts.astype(int), owner, known.astype(int), weight).gain()
             merit = np.where(self.ranking.usable, exact[self.ranking.best], -np.inf)
         return int(rules.choose(merit, self.table.kinds, rule, self.options.preferred(self.table)))
+
+    @property
+    def ties_are_settled(self) -> bool:
+        """Do the options name a rule that decides here?"""
+        preferred = self.ranking.tied[self.options.preferred(self.table)].any()
+        return bool(self.options.convention or self.options.ties or preferred)
+
+    @cached_property
+    def allowed(self) -> Array:
+        """[split]: may the node take it?"""
+        if self.options.convention:
+            return np.arange(len(self.ranking.good)) == self.ranking.best[self.winner]
+        if self.ties_are_settled:
+            return self.ranking.good & (self.candidates.attribute == self.winner)
+        return self.ranking.good
 
     @cached_property
     def stop(self) -> str | None:
@@ -315,7 +335,13 @@ class Place:
         if first := self.candidates.test(split):
             return [first, first.opposite()]
         attribute = int(self.candidates.attribute[split])
-        return [Test(attribute, "=", code) for code in self.rows.by_value(attribute)[0].tolist()]
+        return [Test(attribute, "=", code) for code in self.candidates.values[attribute].tolist()]
+
+    def split_name(self, split: int, test: Test | None = None) -> str:
+        """纹理, or 密度 ≤ 0.3815. `test` stands in for the split's own."""
+        test = test or self.candidates.test(split)
+        name = self.table.names[self.candidates.attribute[split]]
+        return test.node(self.table).condition() if test else name
 
 
 def replay(tree: Tree, root: Place, depth: float = np.inf) -> Iterator[tuple[int, Place]]:

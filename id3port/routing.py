@@ -1,5 +1,6 @@
 """Sending rows down a tree, all of them a step at a time."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from . import rules
 from .arrays import ranges
 from .rules import Array
-from .table import MISSING, Table
+from .table import MISSING, Column
 from .tree import NONE, Tree
 
 _BATCH = 16_384  # rows that stay in the processor's cache together
@@ -24,13 +25,13 @@ class Stops(NamedTuple):
     weight: Array
 
 
-def as_matrix(table: Table) -> Array:
+def as_matrix(coded: Sequence[Column]) -> Array:
     """[row, attribute]: numbers and codes, with NaN for a missing value."""
     columns = [
         np.where(column.data == MISSING, np.nan, column.data)
         if not column.continuous and column.missing.any()
         else column.data
-        for column in table.columns
+        for column in coded
     ]
     return np.array(columns).T
 

@@ -54,10 +54,15 @@ class Column(Attribute):
             return self
         first = np.full(len(self.categories) + 1, len(self.data))
         np.minimum.at(first, self.data, np.arange(len(self.data)))
-        order = np.argsort(first[:-1], kind="stable")
-        recode = np.append(np.argsort(order), MISSING).astype(self.data.dtype)
-        values = tuple(self.categories[code] for code in order)
-        return replace(self, values=values, data=recode[self.data])
+        return self.reordered([self.categories[code] for code in np.argsort(first[:-1])])
+
+    def reordered(self, first: Sequence[str]) -> Self:
+        """The same cells, with the given values coded first."""
+        if self.continuous:
+            return self
+        codes = {value: code for code, value in enumerate(dict.fromkeys([*first, *self.categories]))}
+        recode = np.array([*map(codes.get, self.categories), MISSING], self.data.dtype)
+        return replace(self, values=tuple(codes), data=recode[self.data])
 
 
 @dataclass(eq=False)
@@ -102,6 +107,10 @@ class Table:
         """The same table with values and classes in order of first appearance."""
         columns = [column.in_order_seen() for column in self.columns]
         return replace(self, columns=columns, target=self.target.in_order_seen())
+
+    def coded_like(self, other: "Table") -> Self:
+        columns = [own.reordered(like.categories) for own, like in zip(self.columns, other.columns)]
+        return replace(self, columns=columns, target=self.target.reordered(other.classes))
 
 
 def check_class_count(target: Column) -> None:

@@ -96,6 +96,9 @@ class Wording:
         pairs = [pair for pair in zip(classes, counts) if pair[1] or len(classes) <= 4]
         return ", ".join(f"{self.label(name)}: {self.count(count)}" for name, count in pairs)
 
+    def path(self, conditions: Sequence[str]) -> str:
+        return ", ".join(conditions) or self("root", "根结点")
+
     def yes_no(self) -> tuple[str, str]:
         return self("yes", "是"), self("no", "否")
 

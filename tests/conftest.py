@@ -1,9 +1,13 @@
+import json
 import os
 import shutil
+from types import SimpleNamespace
 
 import matplotlib
 import pytest
 from hypothesis import settings
+
+from id3port.cli import main
 
 matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -31,3 +35,17 @@ def chromium():
 @pytest.fixture(scope="session")
 def dot():
     return program("dot")
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs the command line in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        data = json.loads(out) if "--json" in arguments and out else None
+        return SimpleNamespace(status=status, out=out, err=err, json=data)
+
+    return run

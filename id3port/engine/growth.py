@@ -126,7 +126,7 @@ class Growth:
     def _branch_of(self, chosen: Chosen, row: Array, node: Array) -> Array:
         """The branch that each entry takes, or MISSING."""
         data = self.data
-        continuous = ~np.isnan(chosen.threshold)
+        continuous = data.is_continuous[chosen.attribute]
         cell = (data.place[chosen.attribute] * len(data.classes)).take(node) + row
         if not continuous.all():
             branch = data.codes.take(cell, mode="clip").astype(np.intp)

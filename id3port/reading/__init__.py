@@ -6,4 +6,5 @@ frame, ids               where the table lies in the sheet, its header and its r
 columns                  one column of cells → numbers or categories
 tables, notes            `read_table`, and what it says about how it read
 matching                 `read_like`, for rows to classify
+matrices                 the same two for the estimator
 """

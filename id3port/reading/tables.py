@@ -116,10 +116,7 @@ def _training_table(
 
     ignored = find_columns(how.ignore, header, "--ignore")
     kinds = {left + position: kind for position, kind in sheet.continuous.items()}
-    named = dict.fromkeys(find_columns(how.categorical, header, "--categorical"), False)
-    for position in find_columns(how.continuous, header, "--continuous"):
-        if named.setdefault(position, True) is False:
-            raise InputError(f"{header[position]} is both --continuous and --categorical")
+    named = named_kinds(how.continuous, how.categorical, header)
     kinds.update(named)
     labels = find_columns(None if how.label is None else [how.label], header, "--label")
     kept = [position for position in cells if position not in ignored or position in labels]
@@ -153,6 +150,15 @@ def _training_table(
     left_out += [header[p] for p in ignored if p != label] + [f"{header[p]} (empty)" for p in empty]
     table.notes = describe_reading(table, sheet, frame, left_out, coder.notes)
     return table
+
+
+def named_kinds(continuous: Columns, categorical: Columns, header: list[str]) -> dict[int, bool]:
+    """The columns whose kind the user has named, and whether each is continuous."""
+    named = dict.fromkeys(find_columns(categorical, header, "--categorical"), False)
+    for position in find_columns(continuous, header, "--continuous"):
+        if named.setdefault(position, True) is False:
+            raise InputError(f"{header[position]} is both --continuous and --categorical")
+    return named
 
 
 def _place_features(

@@ -28,6 +28,10 @@ def encoding_of(raw: bytes) -> str:
     return best.encoding
 
 
+def decode(raw: bytes) -> str:
+    return raw.decode(encoding_of(raw), "replace").lstrip("\ufeff")
+
+
 def read_text(raw: bytes, encoding: str | None) -> Sheet:
     encoding = encoding or encoding_of(raw)
 

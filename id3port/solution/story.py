@@ -101,13 +101,13 @@ class Story:
                 f"平均增益是 {mean}，不低于它的有{names}。",
             )
         split = ranking.best[place.winner]
-        name, score = work.name(split), say.number(found.score(criterion)[split])
+        name, score = place.split_name(split), say.number(found.score(criterion)[split])
         yield say(
             f"The best is {name}, with {say.criterion(criterion)} {score}.",
             f"最优的是 {name}，其{say.criterion(criterion)}为 {score}。",
         )
-        if others := [work.name(each) for each in ranking.best[ranking.tied] if each != split]:
-            rivals, rule = say.join(others), tie_rule(place, say)
+        if others := [place.split_name(each) for each in ranking.best[ranking.tied] if each != split]:
+            rivals, rule = say.join(others), tie_rule(place, self.options, place.winner, say)
             yield say(
                 f"It ties with {rivals}, and any of them is right. Here {rule}.",
                 f"它与 {rivals} 并列，选哪个都对。这里{rule}。",
@@ -119,7 +119,7 @@ class Story:
             )
         own = found.of(place.winner)
         if len(own) > 2 - place.table.kinds[place.winner] and ranking.good[own].sum() > 1:
-            rivals = say.join(work.name(each) for each in own[ranking.good[own]][1:11])
+            rivals = say.join(place.split_name(each) for each in own[ranking.good[own]][1:11])
             yield say(
                 f"Just as good is {rivals}; the first is taken.", f"{rivals} 同样好，这里取最前的一个。"
             )
@@ -158,8 +158,8 @@ class Story:
         grid = [[say("node", "结点"), say("before", "之前"), say("after", "之后"), say("decision", "决策")]]
         shown = self.decisions[: None if self.exercise.showing.full else _MOST_DECISIONS]
         for node, before, after, cut in shown:
-            path = ", ".join(self.tree.nodes[each].condition() for each in self.tree.path(node))
-            name = f"{self.numbers.get(node, '')} ({path or say('root', '根结点')})".lstrip()
+            path = say.path([self.tree.nodes[each].condition() for each in self.tree.path(node)])
+            name = f"{self.numbers.get(node, '')} ({path})".lstrip()
             grid.append([name, say.accuracy(before, rows), say.accuracy(after, rows), verdicts[cut]])
         yield Grid(grid)
         if more := len(self.decisions) - len(shown):

@@ -90,17 +90,12 @@ class Working:
             if column.continuous or len(splits) > _MOST_BRANCHES:
                 yield from self._thresholds(splits)
                 splits = ranking.best[[attribute]]
-                yield say("The best of these: ", "其中最优的是 ") + self.name(splits[0])
+                yield say("The best of these: ", "其中最优的是 ") + self.place.split_name(splits[0])
             for split in splits.tolist():
                 yield from self._split(split, known)
         yield Heading(3, say("Choice", "选择划分属性"))
         header = [say("attribute", "属性"), *(NAMES[figure] for figure in self.figures)]
-        yield Grid([header, *([self.name(s), *self._scores(s)] for s in ranking.best[ranking.usable])])
-
-    def name(self, split: int) -> str:
-        found = self.place.candidates
-        test = found.test(split)
-        return test.node(self.table).condition() if test else self.table.names[found.attribute[split]]
+        yield Grid([header, *([self.place.split_name(s), *self._scores(s)] for s in ranking.best[ranking.usable])])
 
     def _scores(self, split: int) -> list[str]:
         return [self.say.number(getattr(self.place.candidates, each)[split]) for each in self.figures]
@@ -121,11 +116,11 @@ class Working:
         rows[0] += [NAMES[figure] for figure in self.figures]
         for split, first in zip(splits, np.searchsorted(found.splits.owner, splits)):
             sides = found.splits.counts[:, first : first + 2].T
-            rows.append([self.name(split), *map(self.tally, sides), *self._scores(split)])
+            rows.append([self.place.split_name(split), *map(self.tally, sides), *self._scores(split)])
         yield Grid(rows)
 
     def _split(self, split: int, known: Rows) -> Iterator[Block]:
-        say, found, name = self.say, self.place.candidates, self.name(split)
+        say, found, name = self.say, self.place.candidates, self.place.split_name(split)
         score = dict(zip(self.figures, self._scores(split)))
         if found.branches[split] > _MOST_BRANCHES and not self.full:
             yield say(

@@ -1,0 +1,63 @@
+"""An answer, in the table's own codes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..node import Node
+from ..replay import Test
+from ..table import Table
+
+
+class Claim(NamedTuple):
+    """A figure that the answer states."""
+
+    kind: str  # entropy, gini, remainder, threshold, or a score of `Candidates`
+    value: float
+    unit: float  # of its last digit
+    text: str  # the number as it was written
+    path: tuple[Test, ...] = ()
+    attribute: int | None = None
+    point: Test | None = None  # the threshold or value, where the answer names one
+
+
+@dataclass(eq=False, slots=True)
+class Twig:
+    """A node of an answer's tree."""
+
+    test: Test | None = None  # leads here from the parent
+    label: int | None = None  # a leaf's class; None is Weka's "null"
+    children: list["Twig"] = field(default_factory=list)
+
+    def sprout(self, test: Test) -> "Twig":
+        self.children.append(Twig(test))
+        return self.children[-1]
+
+    @property
+    def tests(self) -> list[Test]:
+        return [child.test for child in self.children if child.test]
+
+    def walk(self) -> Iterator[tuple["Twig", int]]:
+        """Every node with its depth, depth-first."""
+        stack = [(self, 0)]
+        while stack:
+            twig, depth = stack.pop()
+            yield twig, depth
+            stack.extend((child, depth + 1) for child in reversed(twig.children))
+
+    def as_node(self, table: Table) -> Node:
+        above: list[Node] = []
+        for twig, depth in self.walk():
+            node = twig.test.node(table) if twig.test else Node()
+            if not twig.children:
+                node.value = "null" if twig.label is None else table.classes[twig.label]
+            above[depth:] = [above[depth - 1].adopt(node) if depth else node]
+        return above[0]
+
+
+@dataclass
+class Answer:
+    tree: Twig | None = None
+    claims: list[Claim] = field(default_factory=list)
+    skipped: list[int] = field(default_factory=list)  # the numbers of lines that were not checked
+    assumed: list[str] = field(default_factory=list)  # what had to be taken for granted

@@ -1,0 +1,158 @@
+"""A text answer: any mix of a tree, figures and prose."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from ..errors import InputError
+from ..reading.sources import blaming
+from ..reading.text import markdown_cells
+from .dicts import find_dicts
+from .figures import Figures, is_header, without_markup
+from .model import Answer, Twig
+from .outlines import Outline, margin_of
+from .vocabulary import Vocabulary, narrow
+
+_RULING = re.compile(r"[-=_*`~$\s|│:]*+|`{3,}+\w*|\\(begin|end)\{\w+\*?\}")
+_HEADING = re.compile(r"\s*+(#|Node \d|结点 \d)|.*:[*\s]*+$")
+
+
+def read_answer_text(text: str, words: Vocabulary) -> Answer:
+    trees, text = find_dicts(narrow(_essence(text)), words)
+    reader = _Lines(words, list(_joined(text)))
+    tree = reader.read()
+    trees += [tree] if tree else []
+    if len(set(map(_shape, trees))) > 1:
+        raise InputError("it holds different trees. Put each into a file of its own")
+    claims = reader.figures.claims + reader.outline.claims
+    if not trees and not claims:
+        raise InputError(
+            "no tree and no figure was found. An answer is a nested dict, an indented outline, "
+            "Weka's text, IF-THEN rules, or lines such as Gain(D,attribute)=0.381"
+        )
+    return Answer(trees[0] if trees else None, claims, sorted(reader.skipped))
+
+
+def _essence(text: str) -> str:
+    """The text of an HTML page, or the model in Weka's report. Lines keep their numbers."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if re.match(r"\s*<(!doctype|html)", text, re.I):
+        cells = {"<th>": "│", "<td>": "│", "<h2>": "#", "</h2>": ""}
+        text = re.sub(r"<[^<>]*>", lambda tag: cells.get(tag[0], "\n" * tag[0].count("\n")), text)
+        return html.unescape(text)
+    before, heading, model = text.partition("=== Classifier model")
+    if heading:
+        return "\n" * (before.count("\n") + 1) + model.partition("\n")[2].partition("\n===")[0]
+    return text
+
+
+def _joined(text: str) -> Iterator[tuple[int, str]]:
+    """Numbered lines, without empty ones. A line that begins with = goes on from the one above."""
+    start, parts = 0, []
+    for number, line in enumerate(text.split("\n"), 1):
+        if _RULING.fullmatch(line):
+            continue
+        if parts and re.match(r"[\s&]*+[=≈]", line) and re.search(r"\)[\s&]*+([=≈]|$)", parts[0]):
+            parts[-1] = parts[-1].rstrip("\\ ")
+            parts.append(line.replace("&", " "))
+            continue
+        if parts:
+            yield start, " ".join(parts)
+        start, parts = number, [line]
+    if parts:
+        yield start, " ".join(parts)
+
+
+def _shape(tree: Twig) -> object:
+    """Equal for one tree written twice, in any order."""
+    shapes: dict[Twig, int] = {}
+    for twig, _ in reversed(list(tree.walk())):
+        below = frozenset(shapes[child] for child in twig.children)
+        shapes[twig] = hash((twig.test, str(twig.label), below))
+    return shapes[tree]
+
+
+def _cells(line: str) -> list[str]:
+    if "│" in line:
+        return [cell.strip() for cell in line.strip().removeprefix("│").split("│")]
+    if "|" in line:
+        return [without_markup(cell) for cell in markdown_cells(line)]
+    return [cell.strip() for cell in line.strip().split("\t")]
+
+
+class _Lines:
+    def __init__(self, words: Vocabulary, lines: list[tuple[int, str]]) -> None:
+        self.words, self.lines = words, lines
+        self.figures, self.outline = Figures(words), Outline(words)
+        self.skipped: list[int] = []
+        self.failures: dict[int, InputError] = {}  # why a line is no part of a tree
+        self.header: list[str] = []  # of the table that is being read
+
+    def read(self) -> Twig | None:
+        for index, (number, line) in enumerate(self.lines):
+            with blaming(f"line {number}"):
+                if not (self._table_row(number, line) or self._figures(line)):
+                    self._other(index, number, line)
+        self._refuse_broken_tree()
+        if not self.outline.rules and len(self.outline.opened) == 1:
+            self.skipped += self.outline.lines
+        return self.outline.tree()
+
+    def _table_row(self, number: int, line: str) -> bool:
+        cells = _cells(line)
+        fenced = re.fullmatch(r"\s*(\|.*\||│ ?[^\s├└│].*)\s*", line)
+        if len(cells) < 2 or not cells[0] and not is_header(cells, self.words):
+            self.header = []
+        elif is_header(cells, self.words) and not re.search(r"[=≈]\s*\d", line):
+            self.header = cells
+        elif len(cells) == len(self.header):
+            if not self.figures.row(self.header, cells):
+                self.skipped.append(number)
+        else:
+            self.header = cells if fenced else []
+        return bool(self.header)
+
+    def _figures(self, line: str) -> bool:
+        plain = without_markup(line).rstrip("\\ ")
+        self.figures.definitions(plain)
+        try:
+            if self.figures.line(line):
+                return True
+        except InputError:
+            if plain == line:
+                raise
+        return plain != line and self.figures.line(plain)
+
+    def _other(self, index: int, number: int, line: str) -> None:
+        following = self.lines[index + 1][1] if index + 1 < len(self.lines) else ""
+        leads_to_figures = Figures.leads_into(following)
+        titled = _HEADING.match(line)
+        bare = leads_to_figures and not self.words.chain(line.strip(" \t-*"))[1].strip()
+        if (titled and (titled[1] or leads_to_figures)) or bare:
+            plain = without_markup(line) if line.lstrip()[0] in "#*" else line
+            if self.figures.definitions(plain) or self.figures.heading(plain):
+                return
+        try:
+            self.outline.read(number, line, alone=len(self.lines) == 1)
+        except InputError as error:
+            self.skipped.append(number)
+            self.failures[index] = error
+
+    def _refuse_broken_tree(self) -> None:
+        """A line of the tree that was passed over would make a right tree look wrong."""
+        numbers = set(self.outline.lines)
+        inside = [index for index, (number, _) in enumerate(self.lines) if number in numbers]
+        for index, error in self.failures.items():
+            number, line = self.lines[index]
+            if not self.outline.rules:
+                suspect = not self.figures.claims and len(self.outline.opened) + index == 1
+                suspect = suspect and self.outline.resembles(line)
+                suspect |= len(self.outline.opened) > 1 and index > inside[0]
+            elif inside[0] < index < inside[-1]:
+                suspect = not _HEADING.match(line) or self.outline.resembles(line)
+            else:
+                hangs_on = index > inside[-1] and margin_of(line) != ""
+                near = index in (inside[0] - 1, inside[-1] + 1)
+                suspect = near and (hangs_on or self.outline.resembles(line))
+            if suspect:
+                raise InputError(f"line {number}: {error}")

@@ -1,0 +1,46 @@
+"""Arrays and DataFrames whose every column is an attribute, as an estimator gets them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..routing import as_matrix
+from ..rules import Array
+from ..table import Attribute, Column, Columns, Table, check_class_count
+from .columns import Coder
+from .matching import code_like
+from .sources import open_sheet
+from .tables import named_kinds
+
+
+def table_of(X: Any, names: list[str], target: Column, continuous: Columns, categorical: Columns) -> Table:
+    check_class_count(target)
+    coder, kinds = Coder(range(1, len(X) + 1), case="keep"), named_kinds(continuous, categorical, names)
+    cells = open_sheet(X).columns
+    return Table([coder.column(name, cells[at], kinds.get(at)) for at, name in enumerate(names)], target)
+
+
+def _columns_like(X: Any, attributes: Sequence[Attribute]) -> list[Column]:
+    coder = Coder(range(1, len(X) + 1), case="keep")
+    return [code_like(coder, *pair) for pair in zip(attributes, open_sheet(X).columns)]
+
+
+def table_like(X: Any, attributes: Sequence[Attribute], target: Column) -> Table:
+    return Table(_columns_like(X, attributes), target)
+
+
+def matrix_like(X: Any, attributes: Sequence[Attribute]) -> Array:
+    """Rows for the router. Numbers that are its codes already are not copied."""
+    kinds = {dtype.kind for dtype in (X.dtypes if hasattr(X, "iloc") else [X.dtype])}
+    if kinds <= set("iuf") and all(each.continuous or _counts_from_0(each) for each in attributes):
+        matrix = np.asarray(X)
+        if matrix.dtype.kind in "iu" and matrix.min() >= 0:
+            return matrix
+        if matrix.dtype.kind == "f" and all(each.continuous for each in attributes) and not np.isinf(matrix).any():
+            return matrix
+    return as_matrix(_columns_like(X, attributes))
+
+
+def _counts_from_0(attribute: Attribute) -> bool:
+    return all(value == str(code) for code, value in enumerate(attribute.categories))

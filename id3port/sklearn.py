@@ -1,0 +1,113 @@
+"""`grow` as a scikit-learn classifier. It needs the extra: pip install "id3port[sklearn]"."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.model_selection import train_test_split
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import (
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+from .exercise import Exercise, take
+from .grown import Grown
+from .options import Growing, Showing
+from .reading.matrices import matrix_like, table_like, table_of
+from .routing import Router, Stops, classify, probabilities
+from .rules import Array
+from .table import Column, Columns
+from .text import spell
+
+
+class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """The parameters are `grow`'s, and so are the rules for text, numbers and missing values.
+
+    No column is ever taken for row ids. Columns go by name, or by position from 1. With `prune`,
+    `validation_fraction` of the rows are held out, unless `fit` is given `X_val` and `y_val`.
+    After fitting, `tree_` is what `grow` returns: print it, draw it or save it.
+    """
+
+    def __init__(
+        self,
+        *,
+        convention: str = "matlab",
+        ties: str | None = None,
+        prefer: Columns = None,
+        branches: str | None = None,
+        criterion: str = "gain",
+        binary: bool = False,
+        max_depth: int | None = None,
+        max_nodes: int | None = None,
+        min_rows: int | None = None,
+        min_gain: float | None = None,
+        prune: str | None = None,
+        prune_on_equal: bool = False,
+        continuous: Columns = None,
+        categorical: Columns = None,
+        validation_fraction: float = 0.3,
+        random_state: Any = 0,
+    ) -> None:
+        self.convention, self.ties, self.prefer, self.branches = convention, ties, prefer, branches
+        self.criterion, self.binary = criterion, binary
+        self.max_depth, self.max_nodes = max_depth, max_nodes
+        self.min_rows, self.min_gain = min_rows, min_gain
+        self.prune, self.prune_on_equal = prune, prune_on_equal
+        self.continuous, self.categorical = continuous, categorical
+        self.validation_fraction, self.random_state = validation_fraction, random_state
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _checked(self, X: Any, reset: bool) -> Any:
+        """A DataFrame keeps its columns' own types, which is much quicker than one array."""
+        as_it_is = hasattr(X, "iloc") and X.ndim == 2 and X.size > 0
+        how = {"skip_check_array": True} if as_it_is else {"dtype": None, "ensure_all_finite": False}
+        return validate_data(self, X, reset=reset, **how)
+
+    def fit(self, X: Any, y: Any, X_val: Any = None, y_val: Any = None) -> Self:
+        growing = Growing(**take(Growing, self.get_params()))
+        X, y = self._checked(X, reset=True), column_or_1d(y, warn=True)
+        check_consistent_length(X, y)
+        check_classification_targets(y)
+        self.classes_ = np.unique(y)
+        if growing.prune and X_val is None:
+            X, X_val, y, y_val = train_test_split(
+                X, y, test_size=self.validation_fraction, random_state=self.random_state
+            )
+        names = getattr(self, "feature_names_in_", [f"x{at + 1}" for at in range(X.shape[1])])
+        table = table_of(X, list(names), self._target(y), self.continuous, self.categorical)
+        held_out = None
+        if X_val is not None:
+            check_consistent_length(X_val, y_val)
+            held_out = table_like(self._checked(X_val, False), table.columns, self._target(y_val))
+        self.tree_ = Grown.of(Exercise(table, growing, Showing(), held_out))
+        self._router = Router(self.tree_.tree)
+        # The textbook convention orders the classes its own way.
+        self._order = np.array([table.classes.index(name) for name in self.tree_.tree.classes])
+        return self
+
+    def _target(self, y: Any) -> Column:
+        y = np.asarray(y)
+        codes = np.searchsorted(self.classes_, y).clip(max=len(self.classes_) - 1)
+        codes[self.classes_[codes] != y] = len(self.classes_)
+        names = tuple(map(spell, self.classes_.tolist()))
+        return Column("class", names + ("(other)",) * int(codes.max() == len(names)), codes)
+
+    def _stops(self, X: Any) -> tuple[Stops, int]:
+        check_is_fitted(self)
+        matrix = matrix_like(self._checked(X, reset=False), self.tree_.tree.attributes)
+        return self._router.stops(matrix), len(matrix)
+
+    def predict(self, X: Any) -> Array:
+        stops, rows = self._stops(X)
+        return self.classes_[self._order].take(classify(self.tree_.tree, stops, rows))
+
+    def predict_proba(self, X: Any) -> Array:
+        stops, rows = self._stops(X)
+        return probabilities(self.tree_.tree, stops, rows)[:, np.argsort(self._order)]

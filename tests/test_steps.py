@@ -1,0 +1,140 @@
+"""Worked solutions: every published figure can be read off them."""
+
+import csv
+import random
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from oracle import random_options, random_table, rngs
+from rich.cells import cell_len
+
+from id3port import steps
+
+ROOT = Path(__file__).resolve().parents[1]
+REPORTS = ROOT / "tests" / "reports"
+with open(ROOT / "fixtures" / "figures.tsv", encoding="utf-8") as file:
+    FIGURES = list(csv.DictReader(file, delimiter="\t"))
+
+
+def section(table, node, **options):
+    text = str(steps(table, lang="en", digits=12, **options))
+    title = re.escape(node.replace("=", " = "))
+    return re.search(rf"Node \d+: {title}\n(.*?)\n\n(Node|Result)", text, re.S)[1]
+
+
+def result_of(head, text):
+    return float(re.search(rf"^  {re.escape(head)} = .* = (\S+)$", text, re.M)[1])
+
+
+def read_off(table, node, figure):
+    name, argument, index = re.fullmatch(r"([^(]+)(?:\((.*)\))?(?:\[(\d+)\])?.*", figure).groups()
+    if name == "entropy" and table == "watermelon2" and node != "root":
+        return result_of(f"Ent(D[{node.replace('=', ' = ')}])", section(table, "root"))
+    options = {"keep_id": argument == "编号"}
+    options |= {"criterion": "gain-ratio"} if name == "IV" else {}
+    options |= {"criterion": "gini", "binary": True} if name == "binary_gini" else {}
+    text = section(table, node, **options)
+    if name == "entropy":
+        return result_of("Ent(D~[色泽])" if argument else "Ent(D)", text)
+    if name == "candidate":
+        return float(re.findall(rf"│ {argument} ≤ (\S+)", text)[int(index) - 1])
+    if best := re.search(rf"The best of these: ({argument} ≤ (\S+))", text):
+        return float(best[2]) if name == "threshold" else result_of(f"Gain(D, {best[1]})", text)
+    heads = {
+        "gain": f"Gain(D{'~' * ('before rho' in figure)}, {argument})",
+        "IV": f"IV({argument})",
+        "binary_gini": f"Gini_index(D, {argument.replace('=', ' = ')})",
+    }
+    return result_of(heads[name], text)
+
+
+@pytest.mark.parametrize("row", FIGURES, ids=lambda row: f"{row['table']} {row['node']} {row['figure']}")
+def test_published_figures(row):
+    exact = float(row["exact"])
+    if row["node"] == "see tree":
+        text = str(steps(row["table"], lang="en", convention="textbook"))
+        assert str(exact) in re.findall(r"The best is \S+ ≤ (\S+),", text)
+    else:
+        figure = row["figure"].replace(" before rho=14/17", " before rho")
+        assert read_off(row["table"], row["node"], figure) == pytest.approx(exact, abs=2e-12)
+
+
+def test_json_lists_every_candidate():
+    root = steps("watermelon3").to_dict()["nodes"][0]
+    assert root["entropy"] == pytest.approx(0.997502546369)
+    assert root["gini"] == pytest.approx(2 * 8 * 9 / 17**2)
+    assert len(root["candidates"]) == 6 + 16 + 16
+    [density] = [each for each in root["candidates"] if each.get("threshold") == 0.3815]
+    assert density["gain"] == pytest.approx(0.262439260405)
+    assert density["gini_index"] == pytest.approx(13 / 17 * 2 * 5 * 8 / 13**2)
+
+
+def test_missing_values_show_rho_and_the_books_weights():
+    text = str(steps("watermelon2a", convention="textbook"))
+    assert "ρ = 14/17" in text
+    assert "样本 1, 2, 3, 4, 5, 6, 8 (7/15), 10 (7/15), 15。" in text
+
+
+def test_pruning_decisions_are_the_books():
+    options = {"convention": "textbook", "prefer": "脐部", "validation": "watermelon2-validation"}
+    text = str(steps("watermelon2-train", prune="pre", lang="en", **options))
+    assert re.findall(r"(\d)/7 = \S+ +│ (\d)/7 = \S+ +│ (.*)", text) == [
+        ("3", "5", "split"), ("5", "4", "do not split"), ("5", "5", "do not split"),
+    ]  # fmt: skip
+    decisions = steps("watermelon2-train", prune="post", **options).to_dict()["pruning"]
+    assert [(each["path"][-1], each["after"]) for each in decisions if each["cut"]] == [
+        ("色泽=乌黑", 4 / 7), ("脐部=凹陷", 5 / 7),
+    ]  # fmt: skip
+
+
+def test_a_tie_that_rounding_settles_is_explained():
+    rows = [list(word) for word in ["aax", "aby", "acy", "bay", "bbx", "bcz", "cay", "cby"]]
+    text = section([["A", "B", "class"], *rows], "root")
+    assert "The best is A" in text
+    assert "ties with B" in text
+    assert "rounding" in text
+
+
+@pytest.mark.parametrize("name", ["pure-nan.csv", "negative-gain.csv", "zero-gain.csv"])
+def test_zero_prints_as_0(name):
+    solution = steps(REPORTS / name, digits=15)
+    for text in str(solution), solution.markdown(), "".join(solution.json_pieces()):
+        assert not re.search(r"-0\.0+\b|e-1\d|= 0\.0+$|\bnan\b(?!\.csv)|NaN", text, re.M)
+    assert re.search(r"= 0$", str(solution), re.M)
+
+
+def test_tables_line_up_in_a_terminal():
+    grids = re.findall(r"(?:^  │.*\n)+", str(steps("watermelon3")), re.M)
+    assert grids
+    for grid in grids:
+        assert len({cell_len(line.rpartition("│")[0]) for line in grid.splitlines()}) == 1
+
+
+def test_a_large_table_shows_the_top_and_says_how_to_get_more():
+    header, table, _ = random_table(random.Random(7), continuous=1, rows=1500)
+    short = str(steps([header, *table], lang="en"))
+    assert "--draw-depth N" in short
+    assert short.count("\nNode ") < str(steps([header, *table], lang="en", full=True)).count("\nNode ")
+
+
+@settings(max_examples=120)
+@given(rngs)
+def test_the_working_arrives_at_the_engines_split(rng):
+    header, table, held = random_table(rng, missing=rng.choice([0, 0.2]))
+    options = random_options(rng) | {"convention": rng.choice(["matlab", "textbook"]), "prune": None}
+    options["prune_on_equal"] = False
+    solution = steps([header, *table], header=True, lang="en", full=True, **options)
+    for text, node in zip(str(solution).split("\nNode ")[1:], solution.grown.tree.nodes, strict=True):
+        assert ("This is a leaf" in text) == (not node.children)
+        if first := node.children and node.children[0]:
+            assert f"The best is {first.condition() if first.two_way else first.name}, " in text
+
+
+def test_users_text_stays_text():
+    solution = steps([["<b>$x$", "class"], ["[red]*a*", "<i>"], ["a|b\\", "&"]], header=True)
+    assert "<b>" not in solution.html()
+    assert "&lt;b&gt;$x$ = [red]*a*" in solution.html()
+    assert r"\<b>\$x\$ = a\|b\\ " in solution.markdown()
+    assert "http" not in solution.html()
