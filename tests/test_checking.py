@@ -323,7 +323,7 @@ ONCE = "{'含糖率': {'<=0.126': '否', '>0.126': {'密度': {'<=0.3815': '否'
     [
         ("watermelon2", "Ent(D) = 0.3003", "log10"),  # 0.9975 × log10(2)
         ("watermelon2", "Gain_ratio(D,脐部) = 0.2899", "ratio-over-entropy"),  # 0.28916 / 0.9975
-        ("watermelon2", "Gain(D,纹理) = 0.263", "other-criterion"),  # 0.381 / 1.447
+        ("watermelon2", "Gain(D,纹理) = 0.2631", "other-criterion"),  # 0.381 / 1.447
         ("watermelon2", "Ent(D[纹理=模糊]) = NaN", "nan-entropy"),
         ("watermelon3a", ONCE, "continuous-once"),
         (COLLAPSING, "好瓜", "text-compare"),

@@ -37,7 +37,7 @@ def _essence(text: str) -> str:
     """The text of an HTML page, or the model in Weka's report. Lines keep their numbers."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if re.match(r"\s*<(!doctype|html)", text, re.I):
-        cells = {"<th>": "│", "<td>": "│", "<h2>": "#", "</h2>": ""}
+        cells = {"<th>": "│", "<td>": "│", "<h2>": "#"}
         text = re.sub(r"<[^<>]*>", lambda tag: cells.get(tag[0], "\n" * tag[0].count("\n")), text)
         return html.unescape(text)
     before, heading, model = text.partition("=== Classifier model")
@@ -129,7 +129,7 @@ class _Lines:
         titled = _HEADING.match(line)
         bare = leads_to_figures and not self.words.chain(line.strip(" \t-*"))[1].strip()
         if (titled and (titled[1] or leads_to_figures)) or bare:
-            plain = without_markup(line) if line.lstrip()[0] in "#*" else line
+            plain = without_markup(line) if re.match(r"\s*(#+ |\*\*)", line) else line
             if self.figures.definitions(plain) or self.figures.heading(plain):
                 return
         try:

@@ -16,7 +16,7 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2212: ord
 _NARROW_TABLE = _NARROW | {0x3000: "  ", 0xA0: " ", 0xFEFF: "", 0x200B: ""}
 _QUOTES = "'\"‘’“”`*「」"
 _SPELLINGS = {
-    "<=": r"<=|=<|[≤≦⩽]|小于或?等于|不大于|不超过|(?:less|smaller) than or equal to|at most|le\b",
+    "<=": r"<=|[≤≦⩽]|小于或?等于|不大于|不超过|(?:less|smaller) than or equal to|at most|le\b",
     ">=": r">=|[≥≧⩾]|大于或?等于|不小于|不低于|(?:greater|more) than or equal to|at least|ge\b",
     "!=": r"!=|~=|<>|≠|不等于|不是|不为|非|is not\b|not\b",
     "<": r"<|小于|低于|(?:less|smaller|lower) than|below|under|lt\b",
@@ -119,7 +119,7 @@ class Vocabulary:
                 if found := pattern.match(text):
                     yield Test(attribute, side, float(found[1] or found[2])), text[found.end() :]
             return
-        for sign, start in (operator, rest), ("=", text):
+        for sign, start in (operator, rest), ("=", text.lstrip().removeprefix("=")), ("=", text):
             for code, after in self.values(attribute).at_start(start) if sign in ("=", "!=") else ():
                 yield Test(attribute, str(sign), code), after
 
@@ -154,8 +154,9 @@ class Vocabulary:
         if asked is None and not self.table.columns[attribute].continuous:
             for code, rest in self.values(attribute).at_start(text):
                 yield Test(attribute, "=", code), rest
-        for agrees, rest in _REPLIES.at_start(text) if asked else ():
-            yield (asked if agrees else asked.opposite()) if asked else Test(0, ""), rest
+        if asked:
+            for agrees, rest in _REPLIES.at_start(text):
+                yield asked if agrees else asked.opposite(), rest
         yield from self.tests(attribute, text)
         yield from (found for found in self.conditions(text) if found[0].attribute == attribute)
         operator, rest = operator_at_start(text)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -149,15 +150,15 @@ def _header_odds(columns: list[Cells]) -> float:
             continue
         numeric = sum(n for w, n in rest.word_counts().items() if _NUMERAL.fullmatch(rest.words[w]))
         mostly_numbers = numeric + (rest.word == NUMBER).sum() > 0.9 * len(rest)
-        seen: dict[str, int] = {}
+        seen: Counter[str] = Counter()
         for word, times in rest.word_counts().items():
-            seen[loose(rest.words[word])] = seen.get(loose(rest.words[word]), 0) + times
+            seen[_word(rest.words[word])] += times
         known = CLASS_HEADING.fullmatch(first) or is_id_name(first)
         if cells.word[0] == NUMBER or _NUMERAL.fullmatch(first):
             odds += -3 if mostly_numbers or (rest.word == NUMBER).any() else 1
         elif mostly_numbers:
             odds += 6
-        elif loose(first) in seen:
+        elif _word(first) in seen:
             odds -= 0 if CLASS_HEADING.fullmatch(first) else 3
         elif not counts_up(cells[:2000]):
             # How often a row brings a new word: about the share of words seen only once.
@@ -166,13 +167,19 @@ def _header_odds(columns: list[Cells]) -> float:
     return odds
 
 
+def _word(text: str) -> str:
+    """Yes and yes are one word, but a column A may hold the values a and b."""
+    return loose(text) if len(text) > 1 else text
+
+
 _NUMERAL = re.compile(r"['‘]?[-+−]?\d[\d,.]*%?['’]?")
 
 
 def _has_header(columns: list[Cells], expected: Sequence[str], line: int) -> bool:
     first = [cells.text(0) for cells in columns]
     if expected:
-        named = set(map(loose, first)) & set(map(loose, expected))
+        once = [cells.text(0) for cells in columns if (cells.word == cells.word[0]).sum() == 1]
+        named = set(map(_word, once)) & set(map(_word, expected))
         if 2 * len(named) >= min(len(first), len(expected)):
             return True
     if len(columns[0]) == 1:
