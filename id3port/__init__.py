@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .checking.grading import check
+    from .comparing import compare
     from .errors import InputError
     from .figures.matlab import drawTree, treeplot
     from .grown import grow, load
     from .layout import treelayout
-    from .comparing import compare
     from .node import Node
     from .port import bestFeature, createTree, getEntropy, getGain, mostType
     from .reading.tables import read_table, readcell

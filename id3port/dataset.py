@@ -86,7 +86,9 @@ class Dataset:
         at = self.columns[column]
         numbers = np.array([row[at] for row in self.rows])
         classes = np.array([row[-1] for row in self.rows])
-        values, counts = rules.count_by_value(numbers, classes, np.ones(self.size), len(self.classes))
+        values, counts = rules.count_by_value(
+            numbers, classes, np.ones(self.size), len(self.classes)
+        )
         return values, *rules.either_side(counts)
 
     def _subset(self, rows: list[Row]) -> "Dataset":

@@ -59,7 +59,9 @@ def _nested(tree: Tree, opening: Callable[[int], str], closing: str) -> str:
     for index in range(len(tree)):
         pieces.append(opening(index))
         if depth[index + 1] <= depth[index]:
-            pieces.append(closing * (depth[index] - depth[index + 1]) + ", " * (depth[index + 1] > 0))
+            pieces.append(
+                closing * (depth[index] - depth[index + 1]) + ", " * (depth[index + 1] > 0)
+            )
     return "".join(pieces)
 
 

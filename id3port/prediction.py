@@ -55,7 +55,9 @@ class Prediction(Result):
     @property
     def accuracy(self) -> float | None:
         """None without a class column."""
-        return float(self.confusion.trace() / self.confusion.sum()) if self.confusion.any() else None
+        return (
+            float(self.confusion.trace() / self.confusion.sum()) if self.confusion.any() else None
+        )
 
     @cached_property
     def paths(self) -> list[str]:

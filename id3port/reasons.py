@@ -16,7 +16,12 @@ def row_list(ids: list[str], say: Wording, most: int | None = 40) -> str:
 
 def why_stop(reason: str, options: Growing, say: Wording) -> str:
     """`reason` is one of `Place.stop`, or "max-nodes"."""
-    depth, rows, gain, nodes = options.max_depth, options.min_rows, options.min_gain, options.max_nodes
+    depth, rows, gain, nodes = (
+        options.max_depth,
+        options.min_rows,
+        options.min_gain,
+        options.max_nodes,
+    )
     english, chinese = {
         "empty": ("no row takes this branch", "没有样本进入这个分支"),
         "pure": ("all its rows have one class", "样本全属于同一类别"),
@@ -63,5 +68,7 @@ def tie_rule(place: Place, options: Growing, winner: int, say: Wording) -> str:
 
 def class_rule(options: Growing, say: Wording) -> str:
     if options.convention == "textbook":
-        return say("the textbook convention takes the first seen", "textbook 约定取表中先出现的类别")
+        return say(
+            "the textbook convention takes the first seen", "textbook 约定取表中先出现的类别"
+        )
     return say("the matlab convention takes the first in sort order", "matlab 约定取排序靠前的类别")

@@ -271,7 +271,9 @@ class Place:
     def candidates(self) -> Candidates:
         return Candidates(self.rows, self.options.binary)
 
-    def rank(self, criterion: str, worth: Array | None = None, barred: Array | None = None) -> Ranking:
+    def rank(
+        self, criterion: str, worth: Array | None = None, barred: Array | None = None
+    ) -> Ranking:
         """`worth` and `barred` are there to replay mistakes."""
         found = self.candidates
         worth = found.worth(criterion) if worth is None else worth
@@ -284,7 +286,9 @@ class Place:
         spread = found.intrinsic_value[best] if SCORES[criterion] == "gain_ratio" else best
         merit = rules.merit(criterion, np.where(usable, worth[best], 0), spread, usable)
         tied = rules.tied_for_best(merit) & usable
-        return Ranking(best, usable, merit, tied, found.as_good_as_any(worth) & tied[found.attribute])
+        return Ranking(
+            best, usable, merit, tied, found.as_good_as_any(worth) & tied[found.attribute]
+        )
 
     @cached_property
     def ranking(self) -> Ranking:

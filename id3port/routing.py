@@ -100,7 +100,9 @@ class Router:
                 code = np.minimum(value, np.intp(self.width - 1))
             if self.any_binary:
                 code = np.where(self.binary.take(node), value != tree.equals.take(node), code)
-            branch = np.where(self.continuous.take(node), branch, code) if self.any_continuous else code
+            branch = (
+                np.where(self.continuous.take(node), branch, code) if self.any_continuous else code
+            )
         elif not self.any_continuous:
             return node
         key = node * self.width + branch
@@ -121,7 +123,9 @@ class Router:
 
 def probabilities(tree: Tree, stops: Stops, rows: int) -> Array:
     """[row, class]"""
-    votes = [np.bincount(stops.row, stops.weight * each.take(stops.node), rows) for each in tree.shares.T]
+    votes = [
+        np.bincount(stops.row, stops.weight * each.take(stops.node), rows) for each in tree.shares.T
+    ]
     return np.array(votes).T
 
 

@@ -145,7 +145,7 @@ def choose(merit: Array, continuous: Array, ties: str, prefer: Sequence[int] = (
     if ties == "first":
         winner = tied.argmax(0)
     else:
-        pool = tied if ties == "last" else (tied.T > continuous).T
+        pool = tied if ties == "last" else (continuous < tied.T).T
         rank = np.where(pool, merit, -np.inf) if ties == "source" else pool
         winner = np.where(pool.any(0), len(rank) - 1 - rank[::-1].argmax(0), tied.argmax(0))
     for attribute in reversed(prefer):

@@ -67,7 +67,9 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _checked(self, X: Any, reset: bool) -> Any:
         """A DataFrame keeps its columns' own types, which is much quicker than one array."""
         as_it_is = hasattr(X, "iloc") and X.ndim == 2 and X.size > 0
-        how = {"skip_check_array": True} if as_it_is else {"dtype": None, "ensure_all_finite": False}
+        how = (
+            {"skip_check_array": True} if as_it_is else {"dtype": None, "ensure_all_finite": False}
+        )
         return validate_data(self, X, reset=reset, **how)
 
     def fit(self, X: Any, y: Any, X_val: Any = None, y_val: Any = None) -> Self:

@@ -60,7 +60,9 @@ class Column(Attribute):
         """The same cells, with the given values coded first."""
         if self.continuous:
             return self
-        codes = {value: code for code, value in enumerate(dict.fromkeys([*first, *self.categories]))}
+        codes = {
+            value: code for code, value in enumerate(dict.fromkeys([*first, *self.categories]))
+        }
         recode = np.array([*map(codes.get, self.categories), MISSING], self.data.dtype)
         return replace(self, values=tuple(codes), data=recode[self.data])
 

@@ -104,7 +104,9 @@ class Tree:
             Node(classes[label] if split == NONE else None, empty=not weight)
             for split, label, weight in zip(attribute, self.label.tolist(), self.weight.tolist())
         ]
-        for node, parent, branch in zip(nodes[1:], self.parent[1:].tolist(), self.branch[1:].tolist()):
+        for node, parent, branch in zip(
+            nodes[1:], self.parent[1:].tolist(), self.branch[1:].tolist()
+        ):
             split = self.attributes[attribute[parent]]
             node.name = split.name
             if split.values is None:

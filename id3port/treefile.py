@@ -76,7 +76,9 @@ def read_json(text: str | bytes) -> dict[str, Any]:
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"this is not a tree file, or it is damaged or cut off ({error})") from None
+        raise InputError(
+            f"this is not a tree file, or it is damaged or cut off ({error})"
+        ) from None
     if not isinstance(content, dict) or "format" not in content or "nodes" not in content:
         raise InputError("this is not a tree file. Make one with `id3port tree TABLE -o tree.json`")
     if content["format"] != FORMAT:

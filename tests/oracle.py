@@ -118,7 +118,9 @@ class Oracle:
         winner = tied[-1] if self.get("ties") == "last" else self.pick(tied)
         if self.get("min_gain") is not None and merit[winner] <= self.get("min_gain") + EPS:
             return None
-        knot.score = gini(knot.rows) - merit[winner] if self.get("criterion") == "gini" else merit[winner]
+        knot.score = (
+            gini(knot.rows) - merit[winner] if self.get("criterion") == "gini" else merit[winner]
+        )
         return found[winner][2]
 
     def grow(self):
@@ -165,7 +167,12 @@ class Oracle:
 
 
 NAMES = ["色泽", "Wind speed", "C", "size (cm)", "脐部"]
-WORDS = [["青绿", "乌黑", "浅白"], ["Weak", "Very strong"], ["<=30", ">40", "31..40", "none"], "012"]
+WORDS = [
+    ["青绿", "乌黑", "浅白"],
+    ["Weak", "Very strong"],
+    ["<=30", ">40", "31..40", "none"],
+    "012",
+]
 CLASSES = [["是", "否"], ["Yes", "No"], ["0", "1", "2"], ["soft", "hard", "none"]]
 
 
@@ -198,7 +205,10 @@ def random_options(rng):
     }
     options = {name: rng.choice(values) for name, values in choices.items() if rng.random() < 0.3}
     if rng.random() < 0.35:
-        return options | {"prune": rng.choice(["pre", "post"]), "prune_on_equal": rng.random() < 0.3}
+        return options | {
+            "prune": rng.choice(["pre", "post"]),
+            "prune_on_equal": rng.random() < 0.3,
+        }
     return options | ({"max_nodes": rng.randint(1, 12)} if rng.random() < 0.25 else {})
 
 

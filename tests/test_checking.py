@@ -62,7 +62,9 @@ def condition(test, header):
 
 def as_lines(root, header, indent, arrow):
     lines = [
-        indent * (len(path) - 1) + condition(knot.test, header) + arrow.format(knot.label) * (not knot.children)
+        indent * (len(path) - 1)
+        + condition(knot.test, header)
+        + arrow.format(knot.label) * (not knot.children)
         for knot, path in root.walk()
         if path
     ]
@@ -71,7 +73,9 @@ def as_lines(root, header, indent, arrow):
 
 def as_rules(root, header, pattern, joint):
     rules = [(path, knot.label) for knot, path in root.walk() if not knot.children]
-    lines = [pattern.format(joint.join(condition(t, header) for t in p), label) for p, label in rules]
+    lines = [
+        pattern.format(joint.join(condition(t, header) for t in p), label) for p, label in rules
+    ]
     return "\n".join(reversed(lines)) if root.children else root.label
 
 
@@ -164,7 +168,15 @@ def test_own_output_passes_under_its_own_convention(rng):
 
 
 @pytest.mark.parametrize(
-    "table", ["watermelon3", "watermelon2a", "lenses", "abc", REPORTS / "special-chars.csv", REPORTS / "tie.csv"]
+    "table",
+    [
+        "watermelon3",
+        "watermelon2a",
+        "lenses",
+        "abc",
+        REPORTS / "special-chars.csv",
+        REPORTS / "tie.csv",
+    ],
 )
 def test_own_output_passes_for_awkward_tables(table):
     for convention in "matlab", "textbook":
@@ -265,7 +277,10 @@ def test_answers_as_students_write_them(table, text):
 )  # fmt: skip
 def test_spellings_of_a_threshold(keys):
     for classes, verdict in ("否是", "correct"), ("是否", "wrong"):
-        tree = {"清晰": {"密度": dict(zip(keys, classes))}, "稍糊": {"触感": {"硬滑": "否", "软粘": "是"}}}
+        tree = {
+            "清晰": {"密度": dict(zip(keys, classes))},
+            "稍糊": {"触感": {"硬滑": "否", "软粘": "是"}},
+        }
         assert check("watermelon3", {"纹理": tree | {"模糊": "否"}}).verdict == verdict
 
 
@@ -309,7 +324,10 @@ def test_skipped_lines_are_named():
     assert "line 1, 3" in notes[1]
 
 
-@pytest.mark.parametrize(("figure", "verdict"), [("0.380", "correct"), ("0.379", "wrong"), ("0.4", "correct"), ("0", "wrong"), ("1", "wrong")])
+@pytest.mark.parametrize(
+    ("figure", "verdict"),
+    [("0.380", "correct"), ("0.379", "wrong"), ("0.4", "correct"), ("0", "wrong"), ("1", "wrong")],
+)
 def test_a_figure_passes_within_one_unit_of_its_last_digit(figure, verdict):
     assert grade("watermelon2", f"Gain(D,纹理)={figure}").verdict == verdict
 

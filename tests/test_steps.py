@@ -50,7 +50,9 @@ def read_off(table, node, figure):
     return result_of(heads[name], text)
 
 
-@pytest.mark.parametrize("row", FIGURES, ids=lambda row: f"{row['table']} {row['node']} {row['figure']}")
+@pytest.mark.parametrize(
+    "row", FIGURES, ids=lambda row: f"{row['table']} {row['node']} {row['figure']}"
+)
 def test_published_figures(row):
     exact = float(row["exact"])
     if row["node"] == "see tree":
@@ -116,17 +118,24 @@ def test_a_large_table_shows_the_top_and_says_how_to_get_more():
     header, table, _ = random_table(random.Random(7), continuous=1, rows=1500)
     short = str(steps([header, *table], lang="en"))
     assert "--draw-depth N" in short
-    assert short.count("\nNode ") < str(steps([header, *table], lang="en", full=True)).count("\nNode ")
+    assert short.count("\nNode ") < str(steps([header, *table], lang="en", full=True)).count(
+        "\nNode "
+    )
 
 
 @settings(max_examples=120)
 @given(rngs)
 def test_the_working_arrives_at_the_engines_split(rng):
     header, table, held = random_table(rng, missing=rng.choice([0, 0.2]))
-    options = random_options(rng) | {"convention": rng.choice(["matlab", "textbook"]), "prune": None}
+    options = random_options(rng) | {
+        "convention": rng.choice(["matlab", "textbook"]),
+        "prune": None,
+    }
     options["prune_on_equal"] = False
     solution = steps([header, *table], header=True, lang="en", full=True, **options)
-    for text, node in zip(str(solution).split("\nNode ")[1:], solution.grown.tree.nodes, strict=True):
+    for text, node in zip(
+        str(solution).split("\nNode ")[1:], solution.grown.tree.nodes, strict=True
+    ):
         assert ("This is a leaf" in text) == (not node.children)
         if first := node.children and node.children[0]:
             assert f"The best is {first.condition() if first.two_way else first.name}, " in text

@@ -21,7 +21,9 @@ _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\x[0-9a-fA-F]{2}|\\U000[0-9a-fA-F
 def find_dicts(text: str, words: Vocabulary) -> tuple[list[Twig], str]:
     """The trees in a text, and the text without them but with the same line numbers."""
     if lone := re.fullmatch(_STRING, text.strip()):  # what a tree of one leaf prints as
-        return [Twig(label=words.whole_label(_ESCAPE.sub(_unescaped, lone[lone.lastindex or 0])))], ""
+        return [
+            Twig(label=words.whole_label(_ESCAPE.sub(_unescaped, lone[lone.lastindex or 0])))
+        ], ""
     trees, kept, position = [], [], 0
     while found := _START.search(text, position):
         parser = _Parser(text, found.start(), words)
@@ -31,7 +33,10 @@ def find_dicts(text: str, words: Vocabulary) -> tuple[list[Twig], str]:
             line = text.count("\n", 0, parser.position) + 1
             column = parser.position - text.rfind("\n", 0, parser.position) - 1
             raise InputError(f"line {line}, column {column}: {error}") from None
-        kept += text[position : found.start()], "\n" * text.count("\n", found.start(), parser.position)
+        kept += (
+            text[position : found.start()],
+            "\n" * text.count("\n", found.start(), parser.position),
+        )
         position = parser.position
     return trees, "".join([*kept, text[position:]])
 
@@ -91,7 +96,9 @@ class _Parser:
                 if not sign:
                     child.label = self.words.whole_label(word)
                 elif len(stack) >= MAX_ANSWER_DEPTH:
-                    raise InputError(f"it is nested deeper than the limit of {MAX_ANSWER_DEPTH:,} levels")
+                    raise InputError(
+                        f"it is nested deeper than the limit of {MAX_ANSWER_DEPTH:,} levels"
+                    )
                 else:
                     stack.append((child, self._question()))
         if re.compile(rf"\s*+(\}}|,\s*+{_WORD}\s*+:)").match(self.text, self.position):

@@ -33,7 +33,9 @@ _RESULT = re.compile(
     re.I,
 )
 _ARITHMETIC = re.compile(r"[-+*/×·Σ∑(\\]|log|^\s*$")
-_IN_WORDS = re.compile(rf"(?:的|\s)*({KIND})(?:\s+(?:of|for)\s+(.{{1,80}}?))?\s*(?:[=≈:为是]|is\b)(.*)", re.I)
+_IN_WORDS = re.compile(
+    rf"(?:的|\s)*({KIND})(?:\s+(?:of|for)\s+(.{{1,80}}?))?\s*(?:[=≈:为是]|is\b)(.*)", re.I
+)
 _TEX = re.compile(
     r"\\(?:text|mathrm|mathit|operatorname)\s*\{([^{}]*)\}|\\d?frac\{([^{}]*)\}\{([^{}]*)\}|"
     r"\\(?:wide)?tilde\{D\}|\\(?:approx|leq?|geq?|neq?|left|right|q?quad)(?![a-z])|\\[^a-zA-Z]|\*\*|[$&]"
@@ -56,9 +58,11 @@ def without_markup(line: str) -> str:
 
 
 def kind_of(word: str, has_attribute: bool) -> str:
-    """"" if the word names no figure."""
+    """ "" if the word names no figure."""
     kind = next((kind for kind, names in _KINDS.items() if re.fullmatch(names, word, re.I)), "")
-    swaps = {"gini": "gini_index", "entropy": "remainder"} if has_attribute else {"gini_index": "gini"}
+    swaps = (
+        {"gini": "gini_index", "entropy": "remainder"} if has_attribute else {"gini_index": "gini"}
+    )
     return swaps.get(kind, kind)
 
 
@@ -163,7 +167,9 @@ class Figures:
                 if subject is None:
                     raise self._bad_subject(line[head.start() : ends[0].start() + 1])
                 value, unit, text = read_number(result[1])
-                yield from (each._replace(value=value, unit=unit, text=text) for each in waiting if each)
+                yield from (
+                    each._replace(value=value, unit=unit, text=text) for each in waiting if each
+                )
                 position = start + result.end()
             elif subject and not _ARITHMETIC.search(last := re.split("[=≈]", rest)[-1]):
                 raise InputError(f"{quote(last)} is not a number")
@@ -200,7 +206,11 @@ class Figures:
             for tests, after in readings:
                 known = [Test(test.attribute, KNOWN) for test in tests] * only_known
                 if tests:
-                    yield self._descend(self.node, known + tests), False, re.sub(r"^\s*[\])}]", "", after)
+                    yield (
+                        self._descend(self.node, known + tests),
+                        False,
+                        re.sub(r"^\s*[\])}]", "", after),
+                    )
         yield self.node, False, text
         for tests, after in self._values(text):
             yield self._descend(self.node, tests), False, after
@@ -215,7 +225,9 @@ class Figures:
         ]
         return found if len(found) == 1 else []
 
-    def _about(self, word: str, path: Path, text: str, only_known: bool, has_rows: bool) -> Claim | None:
+    def _about(
+        self, word: str, path: Path, text: str, only_known: bool, has_rows: bool
+    ) -> Claim | None:
         kind = kind_of(word, False)
         if not text:
             plain = kind in ("entropy", "gini") and not only_known
@@ -227,11 +239,15 @@ class Figures:
             if self.words.table.columns[attribute].continuous:
                 rest = re.sub(rf"^\s*(?:,\s*(?:t\s*=)?|=)\s*(?={NUMBER}\s*$)", "<=", rest)
             for point, after in [(None, rest), *self.words.tests(attribute, rest)]:
-                given, left = self.words.chain(after.strip()[1:]) if "|" in after[:2] else ([], after)
+                given, left = (
+                    self.words.chain(after.strip()[1:]) if "|" in after[:2] else ([], after)
+                )
                 if left.strip():
                     continue
                 path = self._descend(path, [*given, *[Test(attribute, KNOWN)] * only_known])
-                of_subset = kind == "entropy" or (word.lower() in ("gini", "基尼值") and not has_rows)
+                of_subset = kind == "entropy" or (
+                    word.lower() in ("gini", "基尼值") and not has_rows
+                )
                 if point and of_subset and not (has_rows and point.operator != "="):
                     return Claim(kind, math.nan, 0, "", self._descend(path, [point]))
                 return Claim(kind_of(word, True), math.nan, 0, "", path, attribute, point)
@@ -245,7 +261,10 @@ class Figures:
                 self.node = self.node[: spent[0]]
             claim, self.last_split = claim._replace(path=self.node), self.node
         earlier = self.seen.setdefault((claim.kind, *claim[4:]), claim)
-        if not (self.has_headings or claim.path) and abs(earlier.value - claim.value) > earlier.unit + claim.unit:
+        if (
+            not (self.has_headings or claim.path)
+            and abs(earlier.value - claim.value) > earlier.unit + claim.unit
+        ):
             raise InputError(
                 f"this figure was {earlier.text} before, and is now {claim.text}. If it is about "
                 "another node, say which: Gain(D[attribute=value], attribute)"
@@ -267,7 +286,9 @@ class Figures:
                 self.line(f"{cells[0]} = {cell}")
             elif word := _heading_kind(heading):
                 self._cell(word, cells[0] if cell is not cells[0] else "", cell)
-            elif (word := _heading_kind(cells[0])) and self.words.attributes.find(heading) is not None:
+            elif (word := _heading_kind(cells[0])) and self.words.attributes.find(
+                heading
+            ) is not None:
                 self._cell(word, heading, cell)
         self.node = node
         return len(self.claims) > before
@@ -281,7 +302,9 @@ class Figures:
 
 def _heading_kind(heading: str) -> str | None:
     """The figure's name in a heading such as 信息增益 Gain(D,a)."""
-    found = re.match(rf"(?:最[优佳]|best )?({KIND})(?![a-z_])\s*(?:$|\(|(?:{KIND})(?![a-z]))", heading, re.I)
+    found = re.match(
+        rf"(?:最[优佳]|best )?({KIND})(?![a-z_])\s*(?:$|\(|(?:{KIND})(?![a-z]))", heading, re.I
+    )
     if found and "|" in heading and kind_of(found[1], False) == "entropy":
         return "remainder"
     return found[1] if found else None

@@ -47,7 +47,7 @@ def _text(value: Any) -> str | None:
 
 
 def is_struct(value: Array) -> bool:
-    return _STRUCT_FIELDS <= set(value.dtype.names or ()) and value.size == 1
+    return set(value.dtype.names or ()) >= _STRUCT_FIELDS and value.size == 1
 
 
 def _read_struct(struct: Array, words: Vocabulary, _: Place) -> Answer:
@@ -55,14 +55,20 @@ def _read_struct(struct: Array, words: Vocabulary, _: Place) -> Answer:
     stack = [(root, struct.flat[0])]
     while stack:
         node, record = stack.pop()
-        if not _STRUCT_FIELDS <= set(record.dtype.names or ()):
-            raise InputError("a child is not a struct with the fields value, name, branch, children")
+        if not set(record.dtype.names or ()) >= _STRUCT_FIELDS:
+            raise InputError(
+                "a child is not a struct with the fields value, name, branch, children"
+            )
         node.name, node.branch = _text(record["name"]), _text(record["branch"])
         if "threshold" in record.dtype.names and node.branch in ("<=", ">", "<", ">="):
             node.threshold = scalar(record["threshold"])
         children = record["children"]
-        below = [np.ravel(each) for each in children.flat] if children.dtype == object else [children]
-        stack += [(node.adopt(Node()), child) for each in below for child in each.flat if each.dtype.names]
+        below = (
+            [np.ravel(each) for each in children.flat] if children.dtype == object else [children]
+        )
+        stack += [
+            (node.adopt(Node()), child) for each in below for child in each.flat if each.dtype.names
+        ]
         node.value = None if node.children else _text(record["value"])
     return Answer(read_nodes(root, words))
 
@@ -100,7 +106,9 @@ def _read_node_table(cells: Array, words: Vocabulary, root: Place) -> Answer:
             tests = _unstated_tests(place, numbers[own], _order_seen(place, numbers[own]))
             stack += [(twig.sprout(test), place.child(test), own) for test in tests][::-1]
     if stack or rows:
-        raise InputError("the node table has more or fewer nodes than its splits give on this table")
+        raise InputError(
+            "the node table has more or fewer nodes than its splits give on this table"
+        )
     assumed = (
         "the node table holds no branch values or thresholds: values were taken in order of first "
         "appearance, and each threshold as the best one"
@@ -110,7 +118,9 @@ def _read_node_table(cells: Array, words: Vocabulary, root: Place) -> Answer:
 
 def _coded_class(text: str, words: Vocabulary) -> int | None:
     """make_tree1 writes 1 for 是 and 0 for 否."""
-    for spelling in {"1": ["1", "是", "yes", "true"], "0": ["0", "否", "no", "false"]}.get(text, []):
+    for spelling in {"1": ["1", "是", "yes", "true"], "0": ["0", "否", "no", "false"]}.get(
+        text, []
+    ):
         if (label := words.classes.find(spelling)) is not None:
             return label
     return words.whole_label(text)
@@ -138,16 +148,22 @@ def _unstated_tests(place: Place, attribute: int, order: Callable[[Test], Any]) 
 def _read_vectors(arrays: list[Array], words: Vocabulary, root: Place) -> Answer | None:
     """drawTree's nodeVec, nodeSpec and, if it is there, edgeSpec."""
     vectors = [value.ravel() for value in arrays if value.size == max(value.shape, default=0) > 0]
-    texts = [v for v in vectors if v.dtype == object and all(np.size(scalar(cell)) == 1 for cell in v)]
+    texts = [
+        v for v in vectors if v.dtype == object and all(np.size(scalar(cell)) == 1 for cell in v)
+    ]
     labels = [[_text(cell) or "" for cell in vector] for vector in texts]
     for vector in vectors:
         count = len(vector)
         if vector.dtype.kind not in "iuf" or vector[0] != 0:
             continue
-        if not ((vector[1:] >= 1) & (vector[1:] < np.arange(2, count + 1)) & (vector[1:] % 1 == 0)).all():
+        if not (
+            (vector[1:] >= 1) & (vector[1:] < np.arange(2, count + 1)) & (vector[1:] % 1 == 0)
+        ).all():
             continue
         parents = (vector.astype(int) - 1).tolist()
-        edges = [each[len(each) - count + 1 :] for each in labels if len(each) == count - bool(each[0])]
+        edges = [
+            each[len(each) - count + 1 :] for each in labels if len(each) == count - bool(each[0])
+        ]
         for names in labels:
             if len(names) == count and names[0] and (count == 1 or any(words.questions(names[0]))):
                 return _from_parents(parents, names, edges[0] if edges else None, words, root)
@@ -169,11 +185,15 @@ def _from_parents(
             continue
         question = words.whole_question(names[node])
         if edges is None:
-            tests = _unstated_tests(place, question.attribute, _sort_order(place, question.attribute))
+            tests = _unstated_tests(
+                place, question.attribute, _sort_order(place, question.attribute)
+            )
         else:
             tests = [words.whole_branch(question, edges[child - 1]) for child in children[node]]
         if len(tests) != len(children[node]):
             raise InputError(f"node {node + 1} has no branch for each value. Save edgeSpec as well")
-        stack += [(twig.sprout(t), place.child(t), child) for t, child in zip(tests, children[node])]
+        stack += [
+            (twig.sprout(t), place.child(t), child) for t, child in zip(tests, children[node])
+        ]
     assumed = "there are no branch labels: values were taken in sort order, thresholds as the best"
     return Answer(tree, assumed=[assumed] * (edges is None))

@@ -19,8 +19,17 @@ def read_nodes(root: Node, words: Vocabulary, renamed: bool = True) -> Twig:
     twigs: list[Twig] = []
     for node, parent in walk(root):
         twig = twigs[parent].sprout(_test(node, words)) if twigs else Twig()
-        if len({test.attribute for test in twigs[parent].tests[:1] + [twig.test] if test} if twigs else ()) > 1:
-            raise InputError(f"the branches of one node test different attributes, such as {node.name}")
+        if (
+            len(
+                {test.attribute for test in twigs[parent].tests[:1] + [twig.test] if test}
+                if twigs
+                else ()
+            )
+            > 1
+        ):
+            raise InputError(
+                f"the branches of one node test different attributes, such as {node.name}"
+            )
         if not node.children and node.value is not None:
             twig.label = own.find(spell(node.value))
             twig.label = words.whole_label(spell(node.value)) if twig.label is None else twig.label
@@ -61,11 +70,17 @@ def _from_records(content: dict[str, Any], words: Vocabulary) -> Answer:
         paths.append((*paths[parent], _test(node, words)) if number else ())
         figures = [(kind, record, record[kind]) for kind in ("entropy", "gini") if kind in record]
         claims += [Claim(kind, value + 0.0, 0, f"{value}", paths[-1]) for kind, _, value in figures]
-        scores = [(kind, each, each[kind]) for each in record.get("candidates") or () for kind in _JSON_FIGURES]
+        scores = [
+            (kind, each, each[kind])
+            for each in record.get("candidates") or ()
+            for kind in _JSON_FIGURES
+        ]
         if "score" in record and "criterion" in content:
             scores.append((SCORES[content["criterion"]], record, record["score"]))
         for kind, split, value in scores:
-            claims.append(Claim(kind, value + 0.0, 0, f"{value}", paths[-1], *_question(split, words)))
+            claims.append(
+                Claim(kind, value + 0.0, 0, f"{value}", paths[-1], *_question(split, words))
+            )
     for record, node in zip(records, nodes):
         if record["attribute"] is not None and not node.children:
             raise InputError(f"a node splits on {record['attribute']}, but has no branches")

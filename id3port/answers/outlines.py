@@ -14,7 +14,9 @@ from .figures import KIND, kind_of, read_number
 from .model import Claim, Twig
 from .vocabulary import NUMBER, Question, Vocabulary, operator_at_start, quote
 
-_MARGIN = re.compile(r"(?:[\s|│├└┌┬┃┣┗─━•·●◦]++|[`+\\]?-{2,}+(?!>)|(?<=\|)[-_]++|[-*+]\s(?!\s*[-=:→]))*+")
+_MARGIN = re.compile(
+    r"(?:[\s|│├└┌┬┃┣┗─━•·●◦]++|[`+\\]?-{2,}+(?!>)|(?<=\|)[-_]++|[-*+]\s(?!\s*[-=:→]))*+"
+)
 _IF = re.compile(r"(?:(?:rule|规则|r)?\s*\(?\d{1,6}[.):、]\s*)?(?:if\b|如果|若)\s*", re.I)
 _ARROW = re.compile(r"\s*+(?:,?\s*+(?:then\b|则|那么|-++>|=++>|[→⇒⟶➔])|:|—++>?|-{2,}+)\s*+", re.I)
 _REMARK = re.compile(r"\s*+(?:[.,;。:]?\s*+$|[(\[#]|//)")
@@ -59,7 +61,9 @@ class Outline:
         here = self._parse(above, _Open(indent, above.tests, number), text, alone)
         if here is not above:
             if len(here.tests) > MAX_ANSWER_DEPTH:
-                raise InputError(f"it is nested deeper than the limit of {MAX_ANSWER_DEPTH:,} levels")
+                raise InputError(
+                    f"it is nested deeper than the limit of {MAX_ANSWER_DEPTH:,} levels"
+                )
             above.has_children = True
             self.opened.append(here)
         self.stack[depth:] = [here] * (here is not above)
@@ -123,7 +127,9 @@ class Outline:
         after_arrows = [text[arrow.end() :] for arrow in _ARROW.finditer(text[:2000])]
         return bool(
             any(operator_at_start(rest)[0] for _, rest in self.words.attributes.at_start(text))
-            or any(_REMARK.match(rest) for end in after_arrows for _, rest in self.words.labels(end))
+            or any(
+                _REMARK.match(rest) for end in after_arrows for _, rest in self.words.labels(end)
+            )
             or re.fullmatch(r"[^=<>≤≥≠:]{1,60}[=<>≤≥≠]{1,2}[^=]{1,60}", text)
             or re.match(r"(?i)(if|else)\b|如果|否则|\.\.\.|…", text)
         )

@@ -33,14 +33,18 @@ def read_answer(answer: Any, words: Vocabulary, root: Place) -> Answer:
             from .matlab import read_variables
 
             return read_variables(matfile.load_mat(raw), words, root)
-        if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8\xff")):
+        if raw.startswith(
+            (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8\xff")
+        ):
             raise InputError("this is a document or a picture. Paste the answer into a text file")
         answer = decode(raw)
     too_deep = InputError(f"it is nested deeper than the limit of {MAX_ANSWER_DEPTH:,} levels")
     try:
         text = answer if isinstance(answer, str) else repr(answer)
     except RecursionError:
-        raise InputError("this dict is nested too deeply for Python to print. Pass its text") from None
+        raise InputError(
+            "this dict is nested too deeply for Python to print. Pass its text"
+        ) from None
     if any(sign * 2 * MAX_ANSWER_DEPTH in text for sign in "{[("):
         raise too_deep
     if text.lstrip().startswith("{") and re.search(r'"nodes"\s*:\s*\[', text):

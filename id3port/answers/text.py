@@ -101,7 +101,7 @@ class _Lines:
     def _table_row(self, number: int, line: str) -> bool:
         cells = _cells(line)
         fenced = re.fullmatch(r"\s*(\|.*\||│ ?[^\s├└│].*)\s*", line)
-        if len(cells) < 2 or not cells[0] and not is_header(cells, self.words):
+        if len(cells) < 2 or (not cells[0] and not is_header(cells, self.words)):
             self.header = []
         elif is_header(cells, self.words) and not re.search(r"[=≈]\s*\d", line):
             self.header = cells

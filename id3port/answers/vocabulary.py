@@ -23,7 +23,9 @@ _SPELLINGS = {
     ">": r">|大于|高于|超过|(?:greater|more|larger|higher) than|above|over|gt\b",
     "=": r"==?|:|等于|是|为|is\b",
 }
-_OPERATOR = re.compile(rf"\s*(?:is\s+(?=[lgmsabuoh]\w* ))?(?:({')|('.join(_SPELLINGS.values())}))\s*", re.I)
+_OPERATOR = re.compile(
+    rf"\s*(?:is\s+(?=[lgmsabuoh]\w* ))?(?:({')|('.join(_SPELLINGS.values())}))\s*", re.I
+)
 _SIDES = {  # a threshold without an operator in front
     "<=": re.compile(rf"\s*(?:({NUMBER})\s*(?:-(?![->])|及?以下)|\(-inf[-,] ?({NUMBER})\])", re.I),
     ">": re.compile(rf"\s*(?:({NUMBER})\s*(?:\+|以上)|\(({NUMBER})[-,] ?\+?inf\))", re.I),
@@ -73,7 +75,8 @@ class Names:
 
 _REPLIES = Names(
     ["no", "yes"],
-    dict.fromkeys(["否", "不是", "n", "false", "0"], 0) | dict.fromkeys(["是", "y", "true", "1"], 1),
+    dict.fromkeys(["否", "不是", "n", "false", "0"], 0)
+    | dict.fromkeys(["是", "y", "true", "1"], 1),
 )
 
 
@@ -101,7 +104,9 @@ class Vocabulary:
         taken = any(re.fullmatch(r"(?i)a\s*\d+", name) for name in table.names)
         self.attributes = Names(table.names, {} if taken else numbered)
         codes = {name: code for code, name in enumerate(table.classes)}
-        aliases = {new: codes[old] for old, new in _MELONS.items() if old in codes and new not in codes}
+        aliases = {
+            new: codes[old] for old, new in _MELONS.items() if old in codes and new not in codes
+        }
         aliases |= {new: codes[old] for old, new in class_names.items() if old in codes}
         self.classes = Names(table.classes, aliases)
         self.class_headings = Names([table.target.name, "class", "label", "类别", "结果", "叶结点"])
@@ -120,7 +125,9 @@ class Vocabulary:
                     yield Test(attribute, side, float(found[1] or found[2])), text[found.end() :]
             return
         for sign, start in (operator, rest), ("=", text.lstrip().removeprefix("=")), ("=", text):
-            for code, after in self.values(attribute).at_start(start) if sign in ("=", "!=") else ():
+            for code, after in (
+                self.values(attribute).at_start(start) if sign in ("=", "!=") else ()
+            ):
                 yield Test(attribute, str(sign), code), after
 
     def conditions(self, text: str) -> Iterator[tuple[Test, str]]:
@@ -145,7 +152,10 @@ class Vocabulary:
                 yield Question(attribute, test), after.lstrip().removeprefix("?")
             point = re.match(rf"\s*[=:(]\s*({NUMBER})\)?\s*\??", rest)
             if point and self.table.columns[attribute].continuous:
-                yield Question(attribute, Test(attribute, "<=", float(point[1]))), rest[point.end() :]
+                yield (
+                    Question(attribute, Test(attribute, "<=", float(point[1]))),
+                    rest[point.end() :],
+                )
             yield Question(attribute), re.sub(r"^\s*=?\s*\?", "", rest)
 
     def branches(self, question: Question, text: str) -> Iterator[tuple[Test, str]]:
@@ -195,7 +205,9 @@ class Vocabulary:
         for attribute, rest in self.attributes.at_start(text):
             if operator_at_start(rest)[0]:
                 return self.bad_branch(attribute, rest)
-        return InputError(f"{quote(text)} names none of the attributes, {some(self.table.names, 12)}")
+        return InputError(
+            f"{quote(text)} names none of the attributes, {some(self.table.names, 12)}"
+        )
 
     def bad_branch(self, attribute: int, text: str) -> InputError:
         column = self.table.columns[attribute]

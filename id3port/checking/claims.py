@@ -28,7 +28,10 @@ def fault_in(claim: Claim, place: Place, say: Wording) -> tuple[str, list[str]] 
     subject = "" if claim.attribute is None else table.names[claim.attribute]
     name = _NAMES[claim.kind].format(claim.point.text(table) if claim.point else subject)
     if not len(place.rows):
-        text = say(f"{name} is given, but no row reaches this node.", f"给出了 {name}，但没有样本到达这个结点。")
+        text = say(
+            f"{name} is given, but no row reaches this node.",
+            f"给出了 {name}，但没有样本到达这个结点。",
+        )
         return (text, ["nan-entropy"] * math.isnan(claim.value)) if claim.value != 0 else None
     if claim.point and not table.kinds[claim.point.attribute] and not place.options.binary:
         place = replace(place, options=replace(place.options, binary=True))
@@ -36,9 +39,17 @@ def fault_in(claim: Claim, place: Place, say: Wording) -> tuple[str, list[str]] 
     if _matches(claim, right) or (claim.kind == "threshold" and _parts_as_best(claim, place)):
         return None
     digits = max(say.digits, min(15, -round(math.log10(claim.unit or 1e-15))))
-    shown = spell(right[0]) if claim.kind == "threshold" else replace(say, digits=digits).number(right[0])
-    text = say(f"{name} is {shown}, not {claim.text}.", f"{name} 应为 {shown}，而不是 {claim.text}。")
-    return text, [name for name, values in _replayed(claim, place, right) if _matches(claim, values)]
+    shown = (
+        spell(right[0])
+        if claim.kind == "threshold"
+        else replace(say, digits=digits).number(right[0])
+    )
+    text = say(
+        f"{name} is {shown}, not {claim.text}.", f"{name} 应为 {shown}，而不是 {claim.text}。"
+    )
+    return text, [
+        name for name, values in _replayed(claim, place, right) if _matches(claim, values)
+    ]
 
 
 def _matches(claim: Claim, values: list[float]) -> bool:
@@ -50,7 +61,9 @@ def _matches(claim: Claim, values: list[float]) -> bool:
 def _parts_as_best(claim: Claim, place: Place) -> bool:
     split = candidate_at(place, Test(claim.attribute or 0, "<=", claim.value))
     found = place.candidates
-    return split is not None and bool(found.as_good_as_any(found.worth(place.options.criterion))[split])
+    return split is not None and bool(
+        found.as_good_as_any(found.worth(place.options.criterion))[split]
+    )
 
 
 def _values(claim: Claim, place: Place, worth: Array | None = None) -> list[float]:
@@ -62,7 +75,9 @@ def _values(claim: Claim, place: Place, worth: Array | None = None) -> list[floa
         impurity = rules.entropy if claim.kind == "entropy" else rules.gini
         return [float(impurity(each.tolist())) for each in counts if each.any()]
     found = place.candidates
-    by_gini = claim.kind == "gini_index" or (claim.kind == "threshold" and place.options.criterion == "gini")
+    by_gini = claim.kind == "gini_index" or (
+        claim.kind == "threshold" and place.options.criterion == "gini"
+    )
     worth = found.worth("gini" if by_gini else "gain") if worth is None else worth
     if claim.point:
         split = candidate_at(place, claim.point)
@@ -104,7 +119,10 @@ def _replayed(claim: Claim, place: Place, right: list[float]) -> Iterator[tuple[
             if later > claim.attribute:
                 yield "threshold-overwrite", _values(claim._replace(attribute=later), place)
     if claim.kind == "gain_ratio" and place.entropy:
-        yield "ratio-over-entropy", [v / place.entropy for v in _values(claim._replace(kind="gain"), place)]
+        yield (
+            "ratio-over-entropy",
+            [v / place.entropy for v in _values(claim._replace(kind="gain"), place)],
+        )
     scores = ("gain", "gain_ratio", "gini_index")
     for other in scores if claim.kind in scores else ():
         yield "other-criterion", _values(claim._replace(kind=other), place)

@@ -36,7 +36,11 @@ def differences(
             cause, text = (*fault.mistakes, "unexplained")[0], fault.message
         else:
             cause, text = "tie", text + _tie(left, right, place, options, say)
-        found.append(Difference([test.text(place.table) for test in place.path()], cause, text, (left, right)))
+        found.append(
+            Difference(
+                [test.text(place.table) for test in place.path()], cause, text, (left, right)
+            )
+        )
     return sorted(found, key=lambda difference: len(difference.path))
 
 
@@ -80,9 +84,14 @@ def _describe(twig: Twig | None, place: Place, say: Wording) -> str:
     return say(f"a split on {name}", f"按 {name} 划分")
 
 
-def _tie(left: Twig | None, right: Twig | None, place: Place, options: Growing, say: Wording) -> str:
+def _tie(
+    left: Twig | None, right: Twig | None, place: Place, options: Growing, say: Wording
+) -> str:
     if left and right and not left.children and not right.children:
-        return say(f"The classes tie, and {class_rule(options, say)}.", f"类别并列，{class_rule(options, say)}。")
+        return say(
+            f"The classes tie, and {class_rule(options, say)}.",
+            f"类别并列，{class_rule(options, say)}。",
+        )
     if not (left and right and left.children and right.children):
         return say("Both follow from a choice among ties.", "两者都来自并列时的不同选择。")
     parts = parting(right, place)
@@ -106,7 +115,9 @@ def corrected(theirs: Twig, root: Place) -> Twig:
         split = parting(model, place).split if model and model.children else None
         if model is None or split is None or not place.allowed[split]:
             model, split = Twig(), int(place.ranking.best[place.winner])
-        own = {on_paper(test, place, split): child for test, child in zip(model.tests, model.children)}
+        own = {
+            on_paper(test, place, split): child for test, child in zip(model.tests, model.children)
+        }
         tests = place.tests(split)
         for test in [*(test for test in own if test in tests), *(t for t in tests if t not in own)]:
             stack.append((own.get(test), twig.sprout(test), place.child(test)))
@@ -114,7 +125,12 @@ def corrected(theirs: Twig, root: Place) -> Twig:
 
 
 def write_side_by_side(
-    file: IO[bytes], kind: str, trees: dict[str, Twig], marked: set[Twig | None], court: Court, showing: Showing
+    file: IO[bytes],
+    kind: str,
+    trees: dict[str, Twig],
+    marked: set[Twig | None],
+    court: Court,
+    showing: Showing,
 ) -> None:
     """`trees` go by their titles."""
     from ..figures.drawing import write_figure
@@ -123,6 +139,8 @@ def write_side_by_side(
     sketches, table = [], court.root.table
     for title, tree in trees.items():
         numbers = {number for number, (twig, _) in enumerate(tree.walk()) if twig in marked}
-        sketches.append(sketch_nodes(tree.as_node(table), court.say, showing, table.classes, marked=numbers))
+        sketches.append(
+            sketch_nodes(tree.as_node(table), court.say, showing, table.classes, marked=numbers)
+        )
         sketches[-1].title = title
     write_figure(file, kind, sketches)

@@ -70,7 +70,9 @@ def diagnosis(problems: Iterable[Problem]) -> list[str]:
     for number, problem in enumerate(problems):
         for name in problem.mistakes:
             explains.setdefault(name, set()).add(number)
-    return [name for name, own in explains.items() if not any(own < each for each in explains.values())]
+    return [
+        name for name, own in explains.items() if not any(own < each for each in explains.values())
+    ]
 
 
 class Report(Result):
@@ -87,7 +89,9 @@ class Report(Result):
     @property
     def verdict(self) -> str:
         """The worst of the answers' verdicts."""
-        return max((grade.verdict for grade in self.answers), key=("correct", "unreadable", "wrong").index)
+        return max(
+            (grade.verdict for grade in self.answers), key=("correct", "unreadable", "wrong").index
+        )
 
     @property
     def exit_status(self) -> int:
@@ -138,8 +142,13 @@ class Report(Result):
     def _comparisons(self, tree: Twig) -> Iterator[str]:
         say = self.say
         whose = {
-            "textbook": say("the book's tree (--convention textbook)", "教材的树（--convention textbook）"),
-            "matlab": say("the MATLAB source's tree (--convention matlab)", " MATLAB 源程序的树（--convention matlab）"),
+            "textbook": say(
+                "the book's tree (--convention textbook)", "教材的树（--convention textbook）"
+            ),
+            "matlab": say(
+                "the MATLAB source's tree (--convention matlab)",
+                " MATLAB 源程序的树（--convention matlab）",
+            ),
         }
         for convention, (options, reference) in self._references.items():
             found, name = differences(tree, reference, self.court, options), whose[convention]
@@ -147,9 +156,15 @@ class Report(Result):
                 yield say(f"It is {name}.", f"与{name}相同。")
             for each in found[:5]:
                 place = say.path(each.path)
-                yield say(f"It differs from {name} at {place}. ", f"与{name}在 {place} 处不同：") + each.message
+                yield (
+                    say(f"It differs from {name} at {place}. ", f"与{name}在 {place} 处不同：")
+                    + each.message
+                )
             if found[5:]:
-                yield say(f"It differs in {len(found) - 5} more places.", f"另有 {len(found) - 5} 处不同。")
+                yield say(
+                    f"It differs in {len(found) - 5} more places.",
+                    f"另有 {len(found) - 5} 处不同。",
+                )
 
     def _told(self, grade: Grade, most: int | None = None) -> list[str]:
         if grade.verdict == "unreadable":
@@ -170,19 +185,26 @@ class Report(Result):
             [grade] = self.answers
             yield one_line(f"{grade.file}: {self._verdict(grade.verdict)}")
             yield from (one_line(f"  × {line}") for line in self._told(grade, _MOST_PRINTED))
-            yield from (say("  Likely mistake, ", "  可能的原因 ") + line for line in self._advice(grade))
+            yield from (
+                say("  Likely mistake, ", "  可能的原因 ") + line for line in self._advice(grade)
+            )
             yield from (one_line(f"  {note}") for note in grade.notes)
             return
         rows = []
         for grade in self.answers:
-            remark = self._told(grade, 1) if grade.problems else [n for n in grade.notes[:2] if "--" not in n]
+            remark = (
+                self._told(grade, 1)
+                if grade.problems
+                else [n for n in grade.notes[:2] if "--" not in n]
+            )
             causes = [f"[{some(grade.diagnosis)}]"] * bool(grade.diagnosis)
             rows.append([grade.file, self._verdict(grade.verdict), " ".join(causes + remark)])
         yield from aligned(rows)
         tally = Counter(grade.verdict for grade in self.answers)
         yield ""
         yield say(f"{len(rows)} answers: ", f"共 {len(rows)} 份：") + say(", ", "，").join(
-            say(f"{tally[verdict]} {verdict}", f"{name} {tally[verdict]}") for verdict, name in _VERDICTS.items()
+            say(f"{tally[verdict]} {verdict}", f"{name} {tally[verdict]}")
+            for verdict, name in _VERDICTS.items()
         )
 
     def json_pieces(self) -> Iterable[str]:
@@ -190,7 +212,9 @@ class Report(Result):
             {
                 "file": grade.file,
                 "verdict": grade.verdict,
-                "problems": [{"path": each.path, "message": each.message} for each in grade.problems],
+                "problems": [
+                    {"path": each.path, "message": each.message} for each in grade.problems
+                ],
                 "diagnosis": grade.diagnosis,
                 "advice": self._advice(grade),
                 "notes": grade.notes,
@@ -202,21 +226,36 @@ class Report(Result):
     def write(self, file: IO[bytes], kind: str) -> None:
         say = self.say
         if kind in SHEETS:
-            rows = [say("file verdict problems diagnosis notes", "文件 结论 问题 诊断 说明").split()]
+            rows = [
+                say("file verdict problems diagnosis notes", "文件 结论 问题 诊断 说明").split()
+            ]
             for grade in self.answers:
-                texts = self._told(grade, _MOST_PRINTED), self._advice(grade), grade.notes[:_MOST_PRINTED]
+                texts = (
+                    self._told(grade, _MOST_PRINTED),
+                    self._advice(grade),
+                    grade.notes[:_MOST_PRINTED],
+                )
                 rows.append([grade.file, grade.verdict, *(" ".join(each) for each in texts)])
             return write_sheet(file, kind, rows)
         theirs, options = self.answers[0].tree, self.exercise.growing
         if len(self.answers) > 1 or theirs is None:
-            raise InputError("a figure needs one answer, with a tree in it. For several, save .xlsx")
+            raise InputError(
+                "a figure needs one answer, with a tree in it. For several, save .xlsx"
+            )
         problems = self.answers[0].problems
         if not problems or options.prune or options.max_nodes is not None:
             ours = self._twigs(self.exercise)
         else:
             ours = corrected(theirs, self.court.root)
         found = differences(theirs, ours, self.court, options, problems)
-        marked = {twig for each in found if each.cause != "empty-branch" or not problems for twig in each.twigs}
+        marked = {
+            twig
+            for each in found
+            if each.cause != "empty-branch" or not problems
+            for twig in each.twigs
+        }
         titles = say("Your answer", "你的答案"), say("A right tree", "一棵正确的树")
         marked |= {problem.twig for problem in problems}
-        write_side_by_side(file, kind, dict(zip(titles, (theirs, ours))), marked, self.court, self.exercise.showing)
+        write_side_by_side(
+            file, kind, dict(zip(titles, (theirs, ours))), marked, self.court, self.exercise.showing
+        )

@@ -37,7 +37,9 @@ def with_ids(table: Table) -> Table:
         return table
     codes: dict[str, int] = {}
     data = np.array([codes.setdefault(table.row_id(row), len(codes)) for row in range(len(table))])
-    return replace(table, columns=[*table.columns, Column(table.id_columns[-1], tuple(codes), data)])
+    return replace(
+        table, columns=[*table.columns, Column(table.id_columns[-1], tuple(codes), data)]
+    )
 
 
 @dataclass
@@ -76,12 +78,16 @@ class Judge:
         self._claims(answer)
         self.problems.sort(key=lambda problem: len(problem.path))
 
-    def _fault(self, twig: Twig | None, place: Place, text: str, causes: Iterable[str] = ()) -> None:
+    def _fault(
+        self, twig: Twig | None, place: Place, text: str, causes: Iterable[str] = ()
+    ) -> None:
         path = [test.text(self.table) for test in place.path() if test.operator != KNOWN]
         self.problems.append(Problem(path, text, tuple(dict.fromkeys(causes)), twig))
 
     def _claims(self, answer: Answer) -> None:
-        places = [self.root if self.root.held is None else replace(self.root, held=None, _children={})]
+        places = [
+            self.root if self.root.held is None else replace(self.root, held=None, _children={})
+        ]
         path: tuple[Test, ...] = ()
         for claim in dict.fromkeys(answer.claims):
             shared = next((at for at, (a, b) in enumerate(zip(path, claim.path)) if a != b), None)
@@ -100,7 +106,10 @@ class Judge:
                 if twig.children
             )
             if self.sizes[-1] > limit:
-                text = say(f"It has {self.sizes[-1]} nodes, and the limit is {limit}.", f"共 {self.sizes[-1]} 个结点，超过了上限 {limit}。")
+                text = say(
+                    f"It has {self.sizes[-1]} nodes, and the limit is {limit}.",
+                    f"共 {self.sizes[-1]} 个结点，超过了上限 {limit}。",
+                )
                 self._fault(tree, self.root, text)
         stack, splits = [(tree, self.root)], []
         while stack:
@@ -134,7 +143,10 @@ class Judge:
             return
         if twig.label not in place.labels:
             right, tally = self._name(place.labels[0]), self._tally(place)
-            text = say(f"The leaf says {given}, but should say {right} ({tally})", f"叶结点标为 {given}，应为 {right}（{tally}）")
+            text = say(
+                f"The leaf says {given}, but should say {right} ({tally})",
+                f"叶结点标为 {given}，应为 {right}（{tally}）",
+            )
             rule = f": {class_rule(self.options, say)}" * (twig.label in place.majorities)
             self._fault(twig, place, text + rule + say(".", "。"))
 
@@ -143,7 +155,9 @@ class Judge:
         if options.max_nodes is not None:
             widths = place.candidates.branches
             if self.has_all_branches and not options.binary:
-                widths = np.array([len(c.categories) or 2 for c in self.table.columns])[place.candidates.attribute]
+                widths = np.array([len(c.categories) or 2 for c in self.table.columns])[
+                    place.candidates.attribute
+                ]
             size = self.sizes[min(place.depth + 1, len(self.sizes) - 1)]
             if size + widths[place.allowed].max() > options.max_nodes:
                 return False
@@ -170,7 +184,9 @@ class Judge:
         """The children that have rows, if they are worth judging."""
         say, parts = self.say, parting(twig, place)
         for child, test in zip(twig.children, twig.tests):  # 0.20450000000000002 is 0.2045
-            if math.isclose((tidy := on_paper(test, place, parts.split)).operand, test.operand, rel_tol=1e-14):
+            if math.isclose(
+                (tidy := on_paper(test, place, parts.split)).operand, test.operand, rel_tol=1e-14
+            ):
                 child.test = tidy
         name = self.table.names[parts.attribute]
         # Some programs use up the attributes on which all rows agree, one branch at a time.
@@ -178,7 +194,10 @@ class Judge:
         if place.stop and not (place.stop == "alike" and idle and not self.options.convention):
             if name not in self.table.id_columns or place.stop != "alike":
                 reason = why_stop(place.stop, self.options, say)
-                text = say(f"It splits on {name}, but should be a leaf: {reason}.", f"按 {name} 划分了，但这里应是叶结点：{reason}。")
+                text = say(
+                    f"It splits on {name}, but should be a leaf: {reason}.",
+                    f"按 {name} 划分了，但这里应是叶结点：{reason}。",
+                )
                 self._fault(twig, place, text)
                 return []
         is_right = self._choice(twig, place, parts, idle)
@@ -196,7 +215,10 @@ class Judge:
 
     def _choice(self, twig: Twig, place: Place, parts: Parting, idle: bool) -> bool:
         say, ranking, split, options = self.say, place.ranking, parts.split, self.options
-        name, is_id = self.table.names[parts.attribute], self.table.names[parts.attribute] in self.table.id_columns
+        name, is_id = (
+            self.table.names[parts.attribute],
+            self.table.names[parts.attribute] in self.table.id_columns,
+        )
         threshold = min(twig.tests) if self.table.kinds[parts.attribute] else None
         if idle and not is_id and ranking.merit.max() <= TOLERANCE and not place.ties_are_settled:
             return True
@@ -204,30 +226,51 @@ class Judge:
             midpoint = place.candidates.point[split].item()
             if threshold and threshold.operand != midpoint:
                 given, point = threshold.node(self.table).condition(), spell(midpoint)
-                self.notes.append(say(f"{given} parts the rows as the midpoint {point} does.", f"{given} 与中位点 {point} 的划分效果相同。"))
+                self.notes.append(
+                    say(
+                        f"{given} parts the rows as the midpoint {point} does.",
+                        f"{given} 与中位点 {point} 的划分效果相同。",
+                    )
+                )
             return True
         if split is not None and ranking.good[split]:
             wanted = int(place.allowed.argmax())
             rule = tie_rule(place, options, place.winner, say)
             if place.candidates.attribute[wanted] == parts.attribute:
-                rule = say("the convention takes the first of equal splits", "约定取并列划分中的第一个")
+                rule = say(
+                    "the convention takes the first of equal splits", "约定取并列划分中的第一个"
+                )
             given, best = self._scored(place, split, threshold), place.split_name(wanted)
-            text = say(f"{given} ties for the best, but {rule}: {best}.", f"{given} 并列最优，但{rule}：{best}。")
+            text = say(
+                f"{given} ties for the best, but {rule}: {best}.",
+                f"{given} 并列最优，但{rule}：{best}。",
+            )
             self._fault(twig, place, text)
             return False
         best = self._best(place)
         if is_id:
-            text = say(f"It splits on {name}, which only numbers the rows.", f"按 {name} 划分了，但它只是样本的编号。")
+            text = say(
+                f"It splits on {name}, which only numbers the rows.",
+                f"按 {name} 划分了，但它只是样本的编号。",
+            )
         elif split is not None:
             given = self._scored(place, split, threshold)
             text = say(f"It splits on {given}.", f"按 {given} 划分了。")
         elif threshold:
             given = threshold.node(self.table).condition()
-            text = say(f"{given} leaves all the rows on one side.", f"{given} 把所有样本分到了同一边。")
+            text = say(
+                f"{given} leaves all the rows on one side.", f"{given} 把所有样本分到了同一边。"
+            )
         elif options.binary:
-            text = say(f"{name} does not part one value from the rest, as --binary asks.", f"{name} 没有按 --binary 的要求二分。")
+            text = say(
+                f"{name} does not part one value from the rest, as --binary asks.",
+                f"{name} 没有按 --binary 的要求二分。",
+            )
         else:
-            text = say(f"A branch of {name} takes several values (for CART, say --binary).", f"{name} 的一个分支包含多个取值（CART 请加 --binary）。")
+            text = say(
+                f"A branch of {name} takes several values (for CART, say --binary).",
+                f"{name} 的一个分支包含多个取值（CART 请加 --binary）。",
+            )
         text += say(f" The best is {best}.", f"最优的是 {best}。") * bool(best)
         self._fault(twig, place, text, mistakes.behind_split(twig, place, parts))
         return False
@@ -237,17 +280,25 @@ class Judge:
         say, column = self.say, self.table.columns[parts.attribute]
         taken = np.bincount([at for group in parts.groups for at in group], minlength=parts.values)
         values = place.candidates.values[parts.attribute]
-        for faulty, english, chinese in (taken == 0, "no branch", "没有分支"), (taken > 1, "several branches", "有多个分支"):
+        for faulty, english, chinese in (
+            (taken == 0, "no branch", "没有分支"),
+            (taken > 1, "several branches", "有多个分支"),
+        ):
             if faulty.any():
                 cells, _ = place.rows.values(parts.attribute)
                 rows = place.rows.index[np.isin(cells, values[faulty])].tolist()
                 ids = row_list(list(map(self.table.row_id, rows)), say, 12)
                 named = some(list(dict.fromkeys(map(column.cell, rows))))
-                text = say(f"{column.name} has {english} for {named} (rows {ids}).", f"{column.name} 的取值 {named} {chinese}（样本 {ids}）。")
+                text = say(
+                    f"{column.name} has {english} for {named} (rows {ids}).",
+                    f"{column.name} 的取值 {named} {chinese}（样本 {ids}）。",
+                )
                 self._fault(twig, place, text)
         if self.options.wanted_branches == "all" and taken.all() and not self.options.binary:
             codes = {*values.tolist(), *(test.operand for test in twig.tests)}
-            if absent := some([value for code, value in enumerate(column.categories) if code not in codes]):
+            if absent := some(
+                [value for code, value in enumerate(column.categories) if code not in codes]
+            ):
                 text = say(
                     f"{column.name} has no branch for {absent}. The options ask for every value to have one, even without rows.",
                     f"{column.name} 的取值 {absent} 没有分支。所选约定要求每个取值都有分支，即使没有样本。",
@@ -257,9 +308,15 @@ class Judge:
     def _empty(self, twig: Twig, place: Place, parent: Place) -> None:
         say, right = self.say, self._name(parent.labels[0])
         if self.options.wanted_branches == "present":
-            text = say("No row takes this branch, and the options ask for none such.", "这个分支没有样本，所选约定不要空分支。")
+            text = say(
+                "No row takes this branch, and the options ask for none such.",
+                "这个分支没有样本，所选约定不要空分支。",
+            )
             self._fault(twig, place, text)
-        elif twig.children or twig.label not in [*parent.labels, *[None] * (not self.options.convention)]:
+        elif twig.children or twig.label not in [
+            *parent.labels,
+            *[None] * (not self.options.convention),
+        ]:
             text = say(
                 f"No row takes this branch, so it is a leaf with its parent's majority, {right} ({self._tally(parent)}).",
                 f"这个分支没有样本，应是叶结点，取父结点的多数类 {right}（{self._tally(parent)}）。",
@@ -273,10 +330,14 @@ class Judge:
             total = 0.0
             for child, reached in below:
                 own = dict(zip(reached.labels, pruned.as_leaf(reached)))
-                total += scores.get(child, own.get(-1 if child.label is None else child.label, max(own.values())))
+                total += scores.get(
+                    child, own.get(-1 if child.label is None else child.label, max(own.values()))
+                )
             choices = pruned.weigh(place, [reached for _, reached in below], total).values()
             if self.options.prune == "post":
                 scores[twig] = max(as_split for _, as_split in choices)
             if not any(keeps_split(self.options, *choice) for choice in choices):
-                text = self._pruning_says(self.say("cuts this split", "会去掉这次划分"), *next(iter(choices)))
+                text = self._pruning_says(
+                    self.say("cuts this split", "会去掉这次划分"), *next(iter(choices))
+                )
                 self._fault(twig, place, text.strip())

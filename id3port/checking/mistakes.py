@@ -82,7 +82,10 @@ def behind_split(twig: Twig, place: Place, parts: Parting) -> Iterator[str]:
         worth = np.nan_to_num(gains, nan=-np.inf)
         worths += [worth] * (name == "nan-entropy")
         # A loop that starts from the first attribute's NaN never finds anything larger.
-        stuck = parts.attribute == ranking.usable.argmax() and np.isnan(gains[found.of(parts.attribute)]).all()
+        stuck = (
+            parts.attribute == ranking.usable.argmax()
+            and np.isnan(gains[found.of(parts.attribute)]).all()
+        )
         if stuck or (parts.split is not None and place.rank(criterion, worth).good[parts.split]):
             yield name
     if ranking.tied[parts.attribute] and place.table.kinds[parts.attribute]:
@@ -111,7 +114,10 @@ def behind_leaf(twig: Twig, place: Place) -> Iterator[str]:
     first = int(place.rows.classes[0])
     names = [place.table.classes[each] for each in np.flatnonzero(place.rows.counts)]
     for encoding in ("utf-16-le", "utf-8") if twig.label == first else ():  # MATLAB's, Octave's
-        if all(compare_text(place.table.classes[first], name, encoding) in ("equal", "overlap") for name in names):
+        if all(
+            compare_text(place.table.classes[first], name, encoding) in ("equal", "overlap")
+            for name in names
+        ):
             yield "text-compare"
 
 
@@ -124,7 +130,9 @@ def _cut_above(place: Place) -> Array:
 def compare_text(first: str, second: str, encoding: str) -> str:
     """What `first == second` is in MATLAB (UTF-16) or Octave (UTF-8), unit by unit."""
     unit = np.uint8 if encoding == "utf-8" else np.uint16
-    left, right = (np.frombuffer(text.encode(encoding, "replace"), unit) for text in (first, second))
+    left, right = (
+        np.frombuffer(text.encode(encoding, "replace"), unit) for text in (first, second)
+    )
     if len(left) != len(right) and 1 not in (len(left), len(right)):
         return "error"
     same = left == right

@@ -30,7 +30,9 @@ def weigh(place: Place, children: Sequence[Place], below: float) -> dict[int, tu
 
 def _right_splits(place: Place) -> Iterator[list[Place]]:
     # Splits with one branch would only be tried in every order.
-    good = place.allowed & ((place.candidates.branches > 1) | (place.candidates.attribute == place.winner))
+    good = place.allowed & (
+        (place.candidates.branches > 1) | (place.candidates.attribute == place.winner)
+    )
     for split in np.flatnonzero(good).tolist():
         yield [place.child(test) for test in place.tests(split)]
 

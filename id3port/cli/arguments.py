@@ -68,7 +68,9 @@ def parser() -> ArgumentParser:
         sub.add_argument("--json", action="store_true", help="print one JSON document instead")
         return sub
 
-    def on_table(sub: ArgumentParser, saves: str, showing: dict[str, str], grows: bool = True) -> None:
+    def on_table(
+        sub: ArgumentParser, saves: str, showing: dict[str, str], grows: bool = True
+    ) -> None:
         sub.add_argument("table", metavar="TABLE", help="a file, - or a built-in table")
         sub.add_argument(
             "-o", "--output", action="append", metavar="FILE", help=f"save as {saves}, json or txt"

@@ -56,7 +56,9 @@ class Comparison(Result):
                 answer = read_answer(result, self.court.words, self.court.root)
             if answer.tree:
                 problems = Judge(self.court, Answer(answer.tree)).problems
-                self.differences = differences(answer.tree, self.ours, self.court, exercise.growing, problems)
+                self.differences = differences(
+                    answer.tree, self.ours, self.court, exercise.growing, problems
+                )
             elif not self.error:
                 raise InputError("it holds figures but no tree. `id3port check` judges those")
         self.theirs = answer.tree
@@ -95,21 +97,27 @@ class Comparison(Result):
         if self.error:
             yield say("createTree failed: ", "createTree 出错：") + self.error
             known = [each for each in self.differences if each.message != self.error]
-            yield from [say("This table sets off known defects:", "这张表会触发已知缺陷：")] * bool(known)
+            yield from [say("This table sets off known defects:", "这张表会触发已知缺陷：")] * bool(
+                known
+            )
             for each in known:
                 yield one_line(f"  {each.message}" + f" [{each.cause}]" * (each.cause in ADVICE))
         elif self.same:
             yield say("The trees are the same.", "两棵树相同。")
         else:
             harmless = causes.keys() <= {"tie", "empty-branch"}
-            yield say("The trees differ", "两棵树不同") + (say(", but both are right.", "，但都正确。") if harmless else say(".", "。"))
+            yield say("The trees differ", "两棵树不同") + (
+                say(", but both are right.", "，但都正确。") if harmless else say(".", "。")
+            )
             for each in self.differences:
                 yield one_line(f"  {say.path(each.path)} [{each.cause}]: {each.message}")
             yield from (f"  {cause}: {say(*ADVICE[cause])}" for cause in causes if cause in ADVICE)
         if self.functions:
             yield ""
             if first := self.first_to_diverge:
-                yield say(f"The first function to diverge is {first}.", f"最先出现差异的函数是 {first}。")
+                yield say(
+                    f"The first function to diverge is {first}.", f"最先出现差异的函数是 {first}。"
+                )
             yield from (one_line(f"  {each.name}: {each.message}") for each in self.functions)
 
     @property

@@ -70,17 +70,33 @@ def _fault(name: str, outcome: Outcome, place: Place, sent: Table, say: Wording)
     else:
         ours = [port.bestFeature(data) + 1 if name == "bestFeature" else getattr(port, name)(data)]
     if len(theirs) != len(ours):
-        known = say(", as the source's does (defect 3)", "，与源程序的缺陷 3 相同") * (name == "mostType")
-        return say(f"it returns {len(theirs)} values, not {len(ours)}", f"返回了 {len(theirs)} 个值，应为 {len(ours)} 个") + known
+        known = say(", as the source's does (defect 3)", "，与源程序的缺陷 3 相同") * (
+            name == "mostType"
+        )
+        return (
+            say(
+                f"it returns {len(theirs)} values, not {len(ours)}",
+                f"返回了 {len(theirs)} 个值，应为 {len(ours)} 个",
+            )
+            + known
+        )
     for label, their, our in zip(labels, theirs, ours):
         numeric = isinstance(their, int | float) and isinstance(our, float)
         if abs(their - our) <= 1e-9 if numeric else spell(their) == spell(our):
             continue
         given, right = (_shown(name, each, columns, place) for each in (their, our))
         cause = _cause(their, our)
-        if name == "bestFeature" and their in range(1, len(at)) and place.ranking.tied[at[int(their) - 1]]:
+        if (
+            name == "bestFeature"
+            and their in range(1, len(at))
+            and place.ranking.tied[at[int(their) - 1]]
+        ):
             cause = " [tie]"
-        return label + say(f"it gives {given}, and the port {right}", f"结果是 {given}，id3port 是 {right}") + cause
+        return (
+            label
+            + say(f"it gives {given}, and the port {right}", f"结果是 {given}，id3port 是 {right}")
+            + cause
+        )
     return None
 
 
@@ -95,25 +111,39 @@ def _shown(name: str, value: Any, columns: list[Any], place: Place) -> str:
 def _cause(theirs: Any, ours: Any) -> str:
     if not isinstance(theirs, float) or not isinstance(ours, float):
         return ""
-    replays = {"nan-entropy": math.nan, "natural-log": ours * math.log(2), "log10": ours * math.log10(2)}
-    causes = [cause for cause, value in replays.items() if np.isclose(theirs, value, equal_nan=True)]
+    replays = {
+        "nan-entropy": math.nan,
+        "natural-log": ours * math.log(2),
+        "log10": ours * math.log10(2),
+    }
+    causes = [
+        cause for cause, value in replays.items() if np.isclose(theirs, value, equal_nan=True)
+    ]
     return "".join(f" [{cause}]" for cause in causes[:1])
 
 
-def suspects(failure: str, table: Table, tree: Tree, findings: Sequence[Finding], say: Wording) -> list[tuple[str, str]]:
+def suspects(
+    failure: str, table: Table, tree: Tree, findings: Sequence[Finding], say: Wording
+) -> list[tuple[str, str]]:
     """The known defects that this table sets off; of those, the ones that fit the error, if any do."""
     triggered = list(_triggered(table, tree, findings, say))
     fitting = [each for each in triggered if re.search(each[0], failure, re.I)]
     return [each[1:] for each in fitting or triggered]
 
 
-def _triggered(table: Table, tree: Tree, findings: Sequence[Finding], say: Wording) -> Iterator[tuple[str, str, str]]:
+def _triggered(
+    table: Table, tree: Tree, findings: Sequence[Finding], say: Wording
+) -> Iterator[tuple[str, str, str]]:
     """A pattern for the error that it raises, the cause, and the advice. See docs/parity.md."""
     if any("[nan-entropy]" in finding.message for finding in findings):
         yield "", "nan-entropy", say("Defect 1: ", "缺陷 1：") + say(*ADVICE["nan-entropy"])
     if table.kinds.sum() > 1:
         advice = say(*ADVICE["threshold-overwrite"])
-        yield "recursion|finish|one row|index|subscripts", "threshold-overwrite", say("Defect 2: ", "缺陷 2：") + advice
+        yield (
+            "recursion|finish|one row|index|subscripts",
+            "threshold-overwrite",
+            say("Defect 2: ", "缺陷 2：") + advice,
+        )
     if not rules.is_pure(tree.counts[tree.attribute == NONE].T).all():
         yield "assign|struct", "unexplained", say(
             "Defect 4: equal rows have different classes, and the source then assigns to an empty "

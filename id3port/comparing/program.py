@@ -51,7 +51,9 @@ def run(folder: Path, table: Table, samples: Sequence[Sample], time_limit: float
         program, command, sent = "MATLAB", [matlab, "-batch", "id3port_job"], table
     elif octave := shutil.which("octave-cli") or shutil.which("octave"):
         program, command = "Octave", [octave, "--quiet", "--norc", "--eval", "id3port_job"]
-        sent = Table([_for_octave(c, False) for c in table.columns], _for_octave(table.target, True))
+        sent = Table(
+            [_for_octave(c, False) for c in table.columns], _for_octave(table.target, True)
+        )
     else:
         raise InputError(
             "neither matlab nor octave is on the PATH. Run your program yourself, save its tree "
@@ -64,7 +66,9 @@ def run(folder: Path, table: Table, samples: Sequence[Sample], time_limit: float
             # MATLAB on Chinese Windows saves GBK, which Octave does not read.
             with blaming(file.name):
                 code = read_bytes(file) if file.stat().st_size else b""
-                (scratch / file.name).write_bytes(code if matlab or not code else decode(code).encode())
+                (scratch / file.name).write_bytes(
+                    code if matlab or not code else decode(code).encode()
+                )
         shutil.copy(Path(__file__).with_name("id3port_job.m"), scratch)
         (scratch / "id3port_input.m").write_text(_input_function(sent, samples), "ascii")
         failure = _execute(command, scratch, time_limit)
@@ -88,7 +92,9 @@ def _execute(command: list[str], scratch: Path, time_limit: float) -> str:
     with open(scratch / "id3port.log", "w+b") as log:
         try:
             quiet = subprocess.DEVNULL
-            subprocess.run(command, cwd=scratch, stdin=quiet, stdout=quiet, stderr=log, timeout=time_limit)
+            subprocess.run(
+                command, cwd=scratch, stdin=quiet, stdout=quiet, stderr=log, timeout=time_limit
+            )
         except subprocess.TimeoutExpired:
             return f"it did not finish in {time_limit:g} seconds (see --time-limit)"
         except OSError as error:
@@ -101,14 +107,18 @@ def _for_octave(column: Column, is_class: bool) -> Column:
     """Octave's text is bytes, and MATLAB's characters. Where `==` could tell, send a letter for each."""
 
     def behaviour(encoding: str) -> list[str]:
-        outcomes = [compare_text(*pair, encoding) for pair in combinations(column.categories[:60], 2)]
+        outcomes = [
+            compare_text(*pair, encoding) for pair in combinations(column.categories[:60], 2)
+        ]
         return outcomes if is_class else [each.replace("overlap", "different") for each in outcomes]
 
     characters = sorted(set("".join(column.categories)))
     if len(characters) > len(_LETTERS) or behaviour("utf-8") == behaviour("utf-16-le"):
         return column
     letters = str.maketrans(dict(zip(characters, _LETTERS)))
-    return Column(column.name, tuple(value.translate(letters) for value in column.categories), column.data)
+    return Column(
+        column.name, tuple(value.translate(letters) for value in column.categories), column.data
+    )
 
 
 def _input_function(table: Table, samples: Sequence[Sample]) -> str:
@@ -125,5 +135,7 @@ def _input_function(table: Table, samples: Sequence[Sample]) -> str:
             cells = f"values({numbers(column.data.tolist())})"
         lines.append(f"data(:, {at}) = reshape({cells}, [], 1);")
     lines += [f"feature = {{{', '.join(map(matlab_text, table.names))}}};", "samples = {"]
-    lines += [f"{numbers(each.rows)}, {numbers(each.columns)}, {each.entropy!r}" for each in samples]
+    lines += [
+        f"{numbers(each.rows)}, {numbers(each.columns)}, {each.entropy!r}" for each in samples
+    ]
     return "\n".join([*lines, "};", "end", ""])

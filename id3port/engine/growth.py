@@ -156,7 +156,9 @@ class Growth:
             row, node, weight, branch = self._share_out(row, node, weight, branch, nodes)
         keys = branch * nodes + node
         if self.options.all_branches:
-            every = ranges(np.zeros(nodes, int), widths) * nodes + np.repeat(np.arange(nodes), widths)
+            every = ranges(np.zeros(nodes, int), widths) * nodes + np.repeat(
+                np.arange(nodes), widths
+            )
             keys = np.concatenate([keys, every])
         keys, child = renumber(keys, int(widths.max()) * nodes)
         child = child[: len(row)]

@@ -63,7 +63,9 @@ class Search:
             block = slice(start, start + step)
             yield data.continuous[block], *self._best_cut(level, block, weight)
 
-    def _by_value(self, level: Level, block: slice, cell: Array, weight: Array) -> tuple[Splits, Array]:
+    def _by_value(
+        self, level: Level, block: slice, cell: Array, weight: Array
+    ) -> tuple[Splits, Array]:
         """A branch for each value that is present, and the value's code."""
         classes, nodes = level.counts.shape
         codes = self.data.codes[block].take(level.row, axis=1)

@@ -31,7 +31,9 @@ def plot_lines(ax: Axes, xy: Array, parent: Array, dashed: Array, book: bool, sc
     ax.set(xlim=(0, 1), ylim=(0, 1))
 
 
-def plot_treeplot(ax: Axes, xy: Array, parent: Array, dashed: Array, height: int, scale: float) -> None:
+def plot_treeplot(
+    ax: Axes, xy: Array, parent: Array, dashed: Array, height: int, scale: float
+) -> None:
     """MATLAB's treeplot: hollow red circles and red edges in a box."""
     ax.plot(*xy.T, "o", color="red", markerfacecolor="none", markersize=6 * scale, zorder=4)
     plot_lines(ax, xy, parent, dashed, False, scale)
@@ -103,7 +105,9 @@ def fill(figure: Figure, sketches: Sequence[Sketch]) -> None:
     whole = np.array([panels[:, 0].sum(), panels[:, 1].max()])
     figure.set_size_inches(*(whole / 72))
     figure.set_layout_engine("none")
-    for sketch, fitted, margin, panel, right in zip(sketches, fits, margins, panels, panels.cumsum(0)):
+    for sketch, fitted, margin, panel, right in zip(
+        sketches, fits, margins, panels, panels.cumsum(0)
+    ):
         corner = np.array([right[0], whole[1]]) - panel + margin[0]
         draw(sketch, figure.add_axes((*(corner / whole), *(fitted.size / whole))), fitted.along)
 

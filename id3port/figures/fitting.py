@@ -68,7 +68,11 @@ class _Layout:
         beside = y[left] == y[right]
         apart = (half[left] + half[right] + 2 * _GAP)[beside] / (x[right] - x[left])[beside]
         width = np.append((half + _GAP) / np.minimum(x, 1 - x), apart).max()
-        row = np.ptp(self.nodes[..., 1]) + np.ptp(self.edges[..., 1]) + (10 if self.sketch.book else 16)
+        row = (
+            np.ptp(self.nodes[..., 1])
+            + np.ptp(self.edges[..., 1])
+            + (10 if self.sketch.book else 16)
+        )
         height = row * (self.sketch.height + (1 if self.sketch.book else 2))
         return np.maximum(at_least, [width, max(height, min(width / 2.5, 4 * height))])
 

@@ -78,7 +78,9 @@ def sketch_nodes(
         spot.marked = any(each in marked for each in range(index, following))
         if node.children:
             first = node.children[0]
-            lines = [first.question().replace("<=", "≤", first.two_way) if book else spell(first.name)]
+            lines = [
+                first.question().replace("<=", "≤", first.two_way) if book else spell(first.name)
+            ]
         else:
             lines = [say.label(spell(node.value))]
             spot.colour = colours.setdefault(spell(node.value), len(colours))

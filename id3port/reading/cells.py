@@ -69,7 +69,11 @@ class Cells:
     def tolist(self) -> list[Any]:
         """Text, whole numbers, other numbers, and None for an empty cell."""
         return [
-            self.words[word] or None if word != NUMBER else int(x) if abs(x) < 1e15 and x % 1 == 0 else x
+            self.words[word] or None
+            if word != NUMBER
+            else int(x)
+            if abs(x) < 1e15 and x % 1 == 0
+            else x
             for word, x in zip(self.word.tolist(), self.number.tolist())
         ]
 

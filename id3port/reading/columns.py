@@ -162,7 +162,7 @@ def _looks_continuous(cells: Cells) -> bool:
 
 
 def _one_digit(numbers: Array) -> bool:
-    small = -9 <= numbers.min() and numbers.max() <= 9
+    small = numbers.min() >= -9 and numbers.max() <= 9
     return bool(small and (numbers.dtype.kind != "f" or (numbers == np.rint(numbers)).all()))
 
 

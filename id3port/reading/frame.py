@@ -89,8 +89,9 @@ def _count_titles(sheet: Sheet, filled: Array, rows: Array) -> int:
     usual = _usual(cells)
     for index, row in enumerate(top[:10]):
         same_length = sheet.lengths is None or sheet.lengths[row] == _usual(sheet.lengths[top])
-        lone = cells[index] == 1 < usual and (usual > 2 or filled[:, top].any(1).argmax() in
-                                              np.flatnonzero(filled[:, row]))
+        lone = cells[index] == 1 < usual and (
+            usual > 2 or filled[:, top].any(1).argmax() in np.flatnonzero(filled[:, row])
+        )
         if same_length:
             lone = lone and sheet.columns[filled[:, row].argmax()].word[row] != NUMBER
         below = [column[top[index + 1 :]] for column in sheet.columns]
@@ -184,7 +185,9 @@ def _has_header(columns: list[Cells], expected: Sequence[str], line: int) -> boo
             return True
     if len(columns[0]) == 1:
         return not expected and _only_a_header(first)
-    if len(first) > 2 and first[1:] in ([str(n) for n in range(k, len(first) - 1 + k)] for k in (0, 1)):
+    if len(first) > 2 and first[1:] in (
+        [str(n) for n in range(k, len(first) - 1 + k)] for k in (0, 1)
+    ):
         # pandas numbers unnamed columns. Such a row is no data if it fits some column badly.
         strange = [not (cells[1:].word == NUMBER).any() for cells in columns]
         if not first[0] or (first[:2] == ["0", "1"] and any(strange)):

@@ -72,7 +72,11 @@ def is_id(cells: Cells, heading: str | None, leading: bool, name: str) -> bool:
         return False
     if counts_up(cells):
         return True
-    if (np.diff(serials) > 0).all() and 0 <= serials[0] <= len(cells) and serials[-1] <= 2 * len(cells) + 1:
+    if (
+        (np.diff(serials) > 0).all()
+        and 0 <= serials[0] <= len(cells)
+        and serials[-1] <= 2 * len(cells) + 1
+    ):
         raise InputError(
             f"column {name} could be row ids with gaps, or an attribute. "
             f"Say --ignore {name} or --continuous {name}"

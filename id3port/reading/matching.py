@@ -61,7 +61,9 @@ def read_like(
             refuse_unlabelled(classes, frame)
     spare = [at for at in range(len(headings)) if at not in found]
     has_ids = spare and is_id(frame.columns[spare[0]], headings[spare[0]] or "id", False, "")
-    table = Table(columns, classes, name_of(source), frame.columns[spare[0]].text if has_ids else None)
+    table = Table(
+        columns, classes, name_of(source), frame.columns[spare[0]].text if has_ids else None
+    )
     absent = [name for name, at in zip(names, found) if at is None]
     present = Table([c for c in columns if c.name not in absent], classes, table.source)
     left_out = [headings[at] or f"x{at + 1}" for at in spare] + frame.skipped

@@ -14,11 +14,18 @@ from .sources import open_sheet
 from .tables import named_kinds
 
 
-def table_of(X: Any, names: list[str], target: Column, continuous: Columns, categorical: Columns) -> Table:
+def table_of(
+    X: Any, names: list[str], target: Column, continuous: Columns, categorical: Columns
+) -> Table:
     check_class_count(target)
-    coder, kinds = Coder(range(1, len(X) + 1), case="keep"), named_kinds(continuous, categorical, names)
+    coder, kinds = (
+        Coder(range(1, len(X) + 1), case="keep"),
+        named_kinds(continuous, categorical, names),
+    )
     cells = open_sheet(X).columns
-    return Table([coder.column(name, cells[at], kinds.get(at)) for at, name in enumerate(names)], target)
+    return Table(
+        [coder.column(name, cells[at], kinds.get(at)) for at, name in enumerate(names)], target
+    )
 
 
 def _columns_like(X: Any, attributes: Sequence[Attribute]) -> list[Column]:
@@ -37,7 +44,11 @@ def matrix_like(X: Any, attributes: Sequence[Attribute]) -> Array:
         matrix = np.asarray(X)
         if matrix.dtype.kind in "iu" and matrix.min() >= 0:
             return matrix
-        if matrix.dtype.kind == "f" and all(each.continuous for each in attributes) and not np.isinf(matrix).any():
+        if (
+            matrix.dtype.kind == "f"
+            and all(each.continuous for each in attributes)
+            and not np.isinf(matrix).any()
+        ):
             return matrix
     return as_matrix(_columns_like(X, attributes))
 

@@ -18,7 +18,9 @@ def describe_reading(
         classes = [f"{name} ({count:,})" for name, count in zip(table.classes, counts) if count]
         first += f"; class column {table.target.name}: {some(classes)}"
     continuous = [column.name for column in table.columns if column.continuous]
-    missing = sum(int(column.missing.sum()) for column in table.columns if column.name not in left_out)
+    missing = sum(
+        int(column.missing.sum()) for column in table.columns if column.name not in left_out
+    )
     unique = [c.name for c in table.columns if len(c.categories) == len(table) > 5]
     second = [f"continuous: {some(continuous)}"] * bool(continuous)
     second += [plural(missing, "missing cell")] * bool(missing)

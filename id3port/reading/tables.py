@@ -1,7 +1,6 @@
 """The one reading path behind every command."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,17 +9,14 @@ import numpy as np
 
 from ..errors import InputError
 from ..table import (
-    MISSING,
-    Attribute,
     Column,
     Columns,
     Table,
     check_class_count,
     find_columns,
-    find_name,
     loose,
 )
-from ..text import one_line, plural, some
+from ..text import plural
 from .cells import EMPTY, Cells, Sheet
 from .columns import Coder
 from .frame import CLASS_HEADING, Frame, find_frame

@@ -83,7 +83,7 @@ def _fit(sample: list[str], separator: str) -> tuple[float, int]:
     good = sum(
         len(row) > 1
         and not any(cell.strip() for cell in row[width:])
-        and (len(row) >= width or len(row) == width - 1 and _mostly_trailing(rows))
+        and (len(row) >= width or (len(row) == width - 1 and _mostly_trailing(rows)))
         and not row[0].endswith((",", "，", ";", "；"))
         for row in rows
     )

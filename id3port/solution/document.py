@@ -103,7 +103,9 @@ def as_markdown(blocks: Iterable[Block]) -> Iterator[str]:
                 cells.insert(1, ["---"] * len(rows[0]))
                 yield from (f"| {' | '.join(row)} |" for row in cells)
             case Verbatim(lines):
-                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", "\n".join(lines)))])
+                fence = "`" * max(
+                    [3, *(len(run) + 1 for run in re.findall("`+", "\n".join(lines)))]
+                )
                 yield from [f"{fence}text", *lines, fence]
             case str():
                 yield _literal(block)

@@ -41,7 +41,9 @@ class Story:
         self.tree = exercise.unpruned
         self.decisions = exercise.pruned.decisions if exercise.pruned else []
         # Pre-pruning never grows what lies below a split that it rejects.
-        self.rejected = {each.node for each in self.decisions if each.cut and self.options.prune == "pre"}
+        self.rejected = {
+            each.node for each in self.decisions if each.cut and self.options.prune == "pre"
+        }
         self.numbers: dict[int, int] = {}
 
     def blocks(self) -> Iterator[Block]:
@@ -87,7 +89,9 @@ class Story:
             yield from work.attributes()
             yield from self._choice(place, work)
         if node in self.rejected:
-            yield self._leaf(node, place, say("pre-pruning rejects this split", "预剪枝禁止了这次划分"))
+            yield self._leaf(
+                node, place, say("pre-pruning rejects this split", "预剪枝禁止了这次划分")
+            )
         elif self.tree.attribute[node] == NONE:
             yield self._leaf(node, place, why_stop(place.stop or "max-nodes", self.options, say))
 
@@ -95,7 +99,9 @@ class Story:
         say, ranking, found, criterion = self.say, place.ranking, place.candidates, work.criterion
         if criterion == "c45":
             mean = say.number(rules.average_gain(found.gain[ranking.best], ranking.usable))
-            names = say.join(place.table.names[at] for at in np.flatnonzero(ranking.merit > -np.inf))
+            names = say.join(
+                place.table.names[at] for at in np.flatnonzero(ranking.merit > -np.inf)
+            )
             yield say(
                 f"On average they gain {mean}, which is reached by {names}.",
                 f"平均增益是 {mean}，不低于它的有{names}。",
@@ -106,7 +112,9 @@ class Story:
             f"The best is {name}, with {say.criterion(criterion)} {score}.",
             f"最优的是 {name}，其{say.criterion(criterion)}为 {score}。",
         )
-        if others := [place.split_name(each) for each in ranking.best[ranking.tied] if each != split]:
+        if others := [
+            place.split_name(each) for each in ranking.best[ranking.tied] if each != split
+        ]:
             rivals, rule = say.join(others), tie_rule(place, self.options, place.winner, say)
             yield say(
                 f"It ties with {rivals}, and any of them is right. Here {rule}.",
@@ -121,7 +129,8 @@ class Story:
         if len(own) > 2 - place.table.kinds[place.winner] and ranking.good[own].sum() > 1:
             rivals = say.join(place.split_name(each) for each in own[ranking.good[own]][1:11])
             yield say(
-                f"Just as good is {rivals}; the first is taken.", f"{rivals} 同样好，这里取最前的一个。"
+                f"Just as good is {rivals}; the first is taken.",
+                f"{rivals} 同样好，这里取最前的一个。",
             )
 
     def _leaf(self, node: int, place: Place, reason: str) -> str:
@@ -131,10 +140,14 @@ class Story:
         if place.stop == "pure":
             return text + say(f"Its class is {label}.", f"类别为 {label}。")
         if place.stop == "empty":
-            return text + say(f"It takes its parent's majority, {label}.", f"取父结点的多数类 {label}。")
+            return text + say(
+                f"It takes its parent's majority, {label}.", f"取父结点的多数类 {label}。"
+            )
         if len(place.majorities) > 1:
             rule = class_rule(self.options, say)
-            return text + say(f"The classes tie, and {rule}: {label}.", f"各类别并列，{rule}：{label}。")
+            return text + say(
+                f"The classes tie, and {rule}: {label}.", f"各类别并列，{rule}：{label}。"
+            )
         return text + say(f"It takes the majority, {label}.", f"取多数类 {label}。")
 
     def _pruning(self) -> Iterator[Block]:
@@ -155,12 +168,23 @@ class Story:
                 f"从最深的结点向上考察：若验证集精度{'不下降' if equal else '提高'}，就把子树换成叶结点。",
             )
             verdicts = say("keep", "不剪枝"), say("prune", "剪枝")
-        grid = [[say("node", "结点"), say("before", "之前"), say("after", "之后"), say("decision", "决策")]]
+        grid = [
+            [
+                say("node", "结点"),
+                say("before", "之前"),
+                say("after", "之后"),
+                say("decision", "决策"),
+            ]
+        ]
         shown = self.decisions[: None if self.exercise.showing.full else _MOST_DECISIONS]
         for node, before, after, cut in shown:
             path = say.path([self.tree.nodes[each].condition() for each in self.tree.path(node)])
             name = f"{self.numbers.get(node, '')} ({path})".lstrip()
-            grid.append([name, say.accuracy(before, rows), say.accuracy(after, rows), verdicts[cut]])
+            grid.append(
+                [name, say.accuracy(before, rows), say.accuracy(after, rows), verdicts[cut]]
+            )
         yield Grid(grid)
         if more := len(self.decisions) - len(shown):
-            yield say(f"--full lists {more:,} more decisions.", f"--full 列出其余 {more:,} 个决策。")
+            yield say(
+                f"--full lists {more:,} more decisions.", f"--full 列出其余 {more:,} 个决策。"
+            )

@@ -12,7 +12,12 @@ from ..rules import Array
 from ..text import Wording
 from .document import Block, Call, Formula, Fraction, Grid, Heading, Log2, Square, Term
 
-NAMES = {"gain": "Gain", "intrinsic_value": "IV", "gain_ratio": "Gain_ratio", "gini_index": "Gini_index"}
+NAMES = {
+    "gain": "Gain",
+    "intrinsic_value": "IV",
+    "gain_ratio": "Gain_ratio",
+    "gini_index": "Gini_index",
+}
 _MOST_BRANCHES, _MOST_THRESHOLDS, _BEST_THRESHOLDS = 30, 200, 10
 
 
@@ -95,10 +100,20 @@ class Working:
                 yield from self._split(split, known)
         yield Heading(3, say("Choice", "选择划分属性"))
         header = [say("attribute", "属性"), *(NAMES[figure] for figure in self.figures)]
-        yield Grid([header, *([self.place.split_name(s), *self._scores(s)] for s in ranking.best[ranking.usable])])
+        yield Grid(
+            [
+                header,
+                *(
+                    [self.place.split_name(s), *self._scores(s)]
+                    for s in ranking.best[ranking.usable]
+                ),
+            ]
+        )
 
     def _scores(self, split: int) -> list[str]:
-        return [self.say.number(getattr(self.place.candidates, each)[split]) for each in self.figures]
+        return [
+            self.say.number(getattr(self.place.candidates, each)[split]) for each in self.figures
+        ]
 
     def _rho(self, known: Array) -> Fraction:
         return Fraction(self.say.count(known.sum()), self.say.count(self.place.rows.counts.sum()))
@@ -116,7 +131,9 @@ class Working:
         rows[0] += [NAMES[figure] for figure in self.figures]
         for split, first in zip(splits, np.searchsorted(found.splits.owner, splits)):
             sides = found.splits.counts[:, first : first + 2].T
-            rows.append([self.place.split_name(split), *map(self.tally, sides), *self._scores(split)])
+            rows.append(
+                [self.place.split_name(split), *map(self.tally, sides), *self._scores(split)]
+            )
         yield Grid(rows)
 
     def _split(self, split: int, known: Rows) -> Iterator[Block]:
@@ -149,7 +166,9 @@ class Working:
             yield Formula([[Call(NAMES[figure], f"D, {name}")], terms, [score[figure]]])
         if "gain_ratio" in score:
             spread = score["intrinsic_value"]
-            yield Formula([[Call("IV", name)], ["-", *_sum([s, Log2(s)] for s in shares)], [spread]])
+            yield Formula(
+                [[Call("IV", name)], ["-", *_sum([s, Log2(s)] for s in shares)], [spread]]
+            )
             quotient: list[list[Term]] = [[Fraction(score["gain"], spread)]] * (spread != "0")
             yield Formula([[Call("Gain_ratio", f"D, {name}")], *quotient, [score["gain_ratio"]]])
 
