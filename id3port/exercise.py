@@ -82,7 +82,7 @@ class Exercise:
 
     @cached_property
     def pruned(self) -> Pruned | None:
-        return self.validation and prune(self.unpruned, self.validation, self.growing)
+        return prune(self.unpruned, self.validation, self.growing) if self.validation else None
 
     @property
     def tree(self) -> Tree:

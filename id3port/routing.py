@@ -92,7 +92,7 @@ class Router:
     def _step(self, node: Array, value: Array) -> Array:
         tree = self.tree
         if self.any_continuous:
-            branch = value > tree.threshold.take(node)
+            branch: Array = value > tree.threshold.take(node)
         if not self.all_continuous:
             if value.dtype.kind == "f":
                 code = np.fmax(np.fmin(value, self.width - 1), 0).astype(np.intp)

@@ -119,7 +119,7 @@ class Tree:
         return nodes
 
     def tied_names(self, node: int) -> list[str]:
-        return [self.attributes[index].name for index in np.flatnonzero(self.tied[node])]
+        return [each.name for each, is_tied in zip(self.attributes, self.tied[node]) if is_tied]
 
     def depth_for(self, nodes: int) -> int:
         """How many levels below the root can be shown with so many nodes."""

@@ -78,7 +78,9 @@ def race(title, ours, peers, runs=5):
     print(f"\n{title}")
     for name, taken in times.items():
         ratios = [f"{median(times[peer]) / median(taken):.2f}× {peer}" for peer in peers]
-        print(f"  {name:<24}{median(taken):9.4f} s  {', '.join(ratios * (name in ours))}", flush=True)
+        print(
+            f"  {name:<24}{median(taken):9.4f} s  {', '.join(ratios * (name in ours))}", flush=True
+        )
 
 
 def process(*arguments):
@@ -119,7 +121,9 @@ def categorical():
         "grow, lists": lambda: id3port.grow(rows),
         "estimator": lambda: ID3Classifier().fit(cells, frame.result),
     }
-    encoded = {"scikit-learn": lambda: peer().fit(OrdinalEncoder().fit_transform(cells), frame.result)}
+    encoded = {
+        "scikit-learn": lambda: peer().fit(OrdinalEncoder().fit_transform(cells), frame.result)
+    }
     race("fit 100,000 × 20 text cells", work, encoded)
     predicts("predict 100,000 × 20 codes", X, y, codes(100_000)[0])
 
@@ -164,21 +168,29 @@ def answers():
     for number in range(300):
         how = {"prefer": rng.permutation(names).tolist(), "max_depth": [None, None, 2][number % 3]}
         tree = id3port.grow("watermelon2", branches=["all", "present"][number % 2], **how)
-        Path(f"class/{number}.txt").write_text(tree.show(rng.choice(["dict", "rules", "text"])), "utf-8")
-    one, many = (process(*COMMAND, "check", "watermelon2", path) for path in ("class/0.txt", "class"))
+        Path(f"class/{number}.txt").write_text(
+            tree.show(rng.choice(["dict", "rules", "text"])), "utf-8"
+        )
+    one, many = (
+        process(*COMMAND, "check", "watermelon2", path) for path in ("class/0.txt", "class")
+    )
     race("check, whole process", {"1 answer": one}, {"300 answers": many}, 9)
 
 
 def million():
     for rows in 100_000, 1_000_000:
         frame_of(*codes(rows)).to_csv(f"{rows}.csv", index=False)
-    small, large = ([*COMMAND, "tree", f"{rows}.csv", "-o", "tree.json"] for rows in (100_000, 1_000_000))
+    small, large = (
+        [*COMMAND, "tree", f"{rows}.csv", "-o", "tree.json"] for rows in (100_000, 1_000_000)
+    )
     theirs = {"scikit-learn": process(sys.executable, "-c", PEER, "1000000.csv", "peer.pickle")}
     work = {"1,000,000 rows": process(*large), "100,000 rows": process(*small)}
     race("a CSV file of 20 text columns to a saved tree", work, theirs, 3)
     if os.name == "posix":
         # A child's peak starts at its parent's size, so a small parent does the measuring.
-        peak = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], capture_output=True)"
+        peak = (
+            "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], capture_output=True)"
+        )
         peak += "; print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss // 1024)"
         print("  peak MB", int(subprocess.check_output([sys.executable, "-c", peak, *large])))
 
@@ -213,7 +225,9 @@ def everything():
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("words", nargs="*")
     parser.add_argument("--source", type=lambda path: Path(path).resolve())
     parser.add_argument("--seed", type=int, default=0)

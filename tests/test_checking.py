@@ -160,7 +160,7 @@ def own_forms(table, **options):
 @settings(max_examples=120)
 @given(rngs)
 def test_own_output_passes_under_its_own_convention(rng):
-    header, table, _, options = exercise(rng)
+    _, table, _, options = exercise(rng)
     options |= {"convention": rng.choice(["matlab", "textbook"]), "lang": rng.choice(["zh", "en"])}
     texts = own_forms(table, **options)
     for text, answer in zip(texts, check(table, texts, **options).answers):
@@ -243,15 +243,31 @@ Time taken to build model: 0 seconds
     ("table", "text"),
     [
         ("tennis", WEKA_REPORT),
-        ("tennis", "Outlook\n  Sunny\n    Humidity\n      High: No\n      Normal: Yes\n  Overcast → Yes\n  Rain → Wind\n    Weak → Yes\n    Strong → No"),
-        ("tennis", "Gain(S, Wind) = 0.048\nGain(S_sunny, Humidity) = .970\ngain of Outlook is 0.246"),
-        ("loan", "1. IF 有工作=是 AND 有自己的房子=否 THEN 是\n2. IF 有自己的房子=是 THEN 是\n3. IF 有自己的房子=否 AND 有工作=否 THEN 否"),
-        ("loan", "H(D)=0.971，g(D,A1)=0.083，g(D,A3)=0.420\nH(D|A3) = 0.551\nGini(D, 年龄=青年) = 0.44"),
-        ("abc", "{'特征A': {np.int64(0): {'特征B': {0: 0, 1.0: {'特征C': {0: 1, 1: 0}}}}, 1: {'特征B': {0: 1, 1: {'特征C': {0: 1, 1: 0}}}}}}"),
-        ("weather", "|--- outlook = sunny\n|   |--- humidity <= 77.50\n|   |   |--- class: yes\n|   |--- humidity > 77.50\n|   |   |--- class: no\n|--- outlook = overcast: yes\n|--- outlook = rainy\n|   |--- windy = True: no\n|   |--- windy = False: yes"),
-        ("watermelon2", "| 属性 | 信息增益 | 增益率 |\n|---|---|---|\n| 纹理 | **0.381** | 0.263 |\n| 色泽 | 0.109 | - |"),
+        ("tennis",
+         "Outlook\n  Sunny\n    Humidity\n      High: No\n      Normal: Yes\n  Overcast → Yes\n"
+         "  Rain → Wind\n    Weak → Yes\n    Strong → No"),
+        ("tennis",
+         "Gain(S, Wind) = 0.048\nGain(S_sunny, Humidity) = .970\ngain of Outlook is 0.246"),
+        ("loan",
+         "1. IF 有工作=是 AND 有自己的房子=否 THEN 是\n2. IF 有自己的房子=是 THEN 是\n"
+         "3. IF 有自己的房子=否 AND 有工作=否 THEN 否"),
+        ("loan",
+         "H(D)=0.971，g(D,A1)=0.083，g(D,A3)=0.420\nH(D|A3) = 0.551\nGini(D, 年龄=青年) = 0.44"),
+        ("abc",
+         "{'特征A': {np.int64(0): {'特征B': {0: 0, 1.0: {'特征C': {0: 1, 1: 0}}}}, "
+         "1: {'特征B': {0: 1, 1: {'特征C': {0: 1, 1: 0}}}}}}"),
+        ("weather",
+         "|--- outlook = sunny\n|   |--- humidity <= 77.50\n|   |   |--- class: yes\n"
+         "|   |--- humidity > 77.50\n|   |   |--- class: no\n|--- outlook = overcast: yes\n"
+         "|--- outlook = rainy\n|   |--- windy = True: no\n|   |--- windy = False: yes"),
+        ("watermelon2",
+         "| 属性 | 信息增益 | 增益率 |\n|---|---|---|\n| 纹理 | **0.381** | 0.263 |\n"
+         "| 色泽 | 0.109 | - |"),
         ("watermelon2", "| | 色泽 | 根蒂 |\n|-|-|-|\n| Gain | 0.108 | 0.143 |"),
-        ("watermelon2", "D1(色泽=青绿)，D2(色泽=乌黑)\nEnt(D1)=1.000; Ent(D^2)=0.918\nGain(D,色泽) = Ent(D) - Σ|Dv|/|D| Ent(Dv)\n  = 0.998 - (6/17×1.000 + 6/17×0.918 + 5/17×0.722)\n  = 0.109"),
+        ("watermelon2",
+         "D1(色泽=青绿)，D2(色泽=乌黑)\nEnt(D1)=1.000; Ent(D^2)=0.918\n"
+         "Gain(D,色泽) = Ent(D) - Σ|Dv|/|D| Ent(Dv)\n"
+         "  = 0.998 - (6/17×1.000 + 6/17×0.918 + 5/17×0.722)\n  = 0.109"),
         ("watermelon2", "色泽的信息增益为0.108\n纹理=清晰 时：\nGain(D,根蒂)=Gain(D,脐部)=0.458"),
         ("watermelon2", r"$\text{Gain}(D,\text{纹理}) \approx 0.38$"),
         ("watermelon2", "Gain(D,编号)=0.998, IV(编号)=4.088"),
@@ -270,7 +286,8 @@ def test_answers_as_students_write_them(table, text):
 @pytest.mark.parametrize(
     "keys",
     [
-        ("<=0.381", ">0.381"), ("≤ 0.3815", "＞0.3815"), ("<0.4", ">=0.4"), ("小于等于0.38", "大于0.38"),
+        ("<=0.381", ">0.381"), ("≤ 0.3815", "＞0.3815"), ("<0.4", ">=0.4"),
+        ("小于等于0.38", "大于0.38"),
         ("不大于0.38", "超过0.38"), ("密度<=0.38", "密度>0.38"), ("0.38以下", "0.38以上"),
         ("less than 0.38", "greater than or equal to 0.38"), ("(-inf-0.3815]", "(0.3815-inf)"),
     ],

@@ -126,7 +126,7 @@ def test_a_large_table_shows_the_top_and_says_how_to_get_more():
 @settings(max_examples=120)
 @given(rngs)
 def test_the_working_arrives_at_the_engines_split(rng):
-    header, table, held = random_table(rng, missing=rng.choice([0, 0.2]))
+    header, table, _ = random_table(rng, missing=rng.choice([0, 0.2]))
     options = random_options(rng) | {
         "convention": rng.choice(["matlab", "textbook"]),
         "prune": None,

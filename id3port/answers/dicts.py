@@ -21,10 +21,10 @@ _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\x[0-9a-fA-F]{2}|\\U000[0-9a-fA-F
 def find_dicts(text: str, words: Vocabulary) -> tuple[list[Twig], str]:
     """The trees in a text, and the text without them but with the same line numbers."""
     if lone := re.fullmatch(_STRING, text.strip()):  # what a tree of one leaf prints as
-        return [
-            Twig(label=words.whole_label(_ESCAPE.sub(_unescaped, lone[lone.lastindex or 0])))
-        ], ""
-    trees, kept, position = [], [], 0
+        label = words.whole_label(_ESCAPE.sub(_unescaped, lone[lone.lastindex or 0]))
+        return [Twig(label=label)], ""
+    kept: list[str] = []
+    trees, position = [], 0
     while found := _START.search(text, position):
         parser = _Parser(text, found.start(), words)
         try:

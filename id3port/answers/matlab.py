@@ -1,4 +1,4 @@
-"""Trees as MATLAB programs hold them: createTree's struct, make_tree1's table, drawTree's vectors."""
+"""What MATLAB programs save: createTree's struct, make_tree1's table, drawTree's vectors."""
 
 from collections.abc import Callable
 from typing import Any

@@ -37,6 +37,11 @@ class Twig:
     def tests(self) -> list[Test]:
         return [child.test for child in self.children if child.test]
 
+    @property
+    def attribute(self) -> int:
+        """What the node splits on."""
+        return next(child.test.attribute for child in self.children if child.test)
+
     def walk(self) -> Iterator[tuple["Twig", int]]:
         """Every node with its depth, depth-first."""
         stack = [(self, 0)]

@@ -19,17 +19,8 @@ def read_nodes(root: Node, words: Vocabulary, renamed: bool = True) -> Twig:
     twigs: list[Twig] = []
     for node, parent in walk(root):
         twig = twigs[parent].sprout(_test(node, words)) if twigs else Twig()
-        if (
-            len(
-                {test.attribute for test in twigs[parent].tests[:1] + [twig.test] if test}
-                if twigs
-                else ()
-            )
-            > 1
-        ):
-            raise InputError(
-                f"the branches of one node test different attributes, such as {node.name}"
-            )
+        if twig.test and twig.test.attribute != twigs[parent].attribute:
+            raise InputError(f"one node's branches test {node.name} and another attribute")
         if not node.children and node.value is not None:
             twig.label = own.find(spell(node.value))
             twig.label = words.whole_label(spell(node.value)) if twig.label is None else twig.label
@@ -54,7 +45,8 @@ def read_tree_json(text: str, words: Vocabulary) -> Answer:
 
 
 def _from_records(content: dict[str, Any], words: Vocabulary) -> Answer:
-    records, nodes = content["nodes"], []
+    records = content["nodes"]
+    nodes: list[Node] = []
     paths: list[tuple[Test, ...]] = []
     claims: list[Claim] = []
     for number, record in enumerate(records):

@@ -48,7 +48,8 @@ def _essence(text: str) -> str:
 
 def _joined(text: str) -> Iterator[tuple[int, str]]:
     """Numbered lines, without empty ones. A line that begins with = goes on from the one above."""
-    start, parts = 0, []
+    start = 0
+    parts: list[str] = []
     for number, line in enumerate(text.split("\n"), 1):
         if _RULING.fullmatch(line):
             continue

@@ -1,6 +1,9 @@
 """An answer → a verdict.
 
+court         what is worked out once for all the answers
 judge         the answer's own tree, node by node
+sentences     what it says of each fault
+splits        how the answer's branches part the rows
 pruned        whether its leaves and splits agree with pruning
 claims        its figures
 mistakes      known mistakes, replayed

@@ -5,10 +5,12 @@ from typing import IO, NamedTuple
 
 from ..answers.model import Twig
 from ..options import Growing, Showing
-from ..reasons import class_rule, tie_rule
 from ..replay import Place
+from ..replay.reasons import class_rule, tie_rule
 from ..text import Wording
-from .judge import Court, Problem
+from .court import Court
+from .judge import Problem
+from .sentences import sentence
 from .splits import on_paper, parting
 
 
@@ -95,8 +97,8 @@ def _tie(
     if not (left and right and left.children and right.children):
         return say("Both follow from a choice among ties.", "两者都来自并列时的不同选择。")
     parts = parting(right, place)
-    rule = say("the first of equal splits is taken", "并列的划分取第一个")
-    if parts.attribute != left.tests[0].attribute:
+    rule = sentence(say, "first of equals")
+    if parts.attribute != left.attribute:
         rule = tie_rule(place, options, parts.attribute, say)
     score = say.number(place.candidates.score(options.criterion)[parts.split or 0])
     name = say.criterion(options.criterion)

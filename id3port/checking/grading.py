@@ -18,8 +18,9 @@ from ..exercise import Exercise
 from ..options import Growing
 from ..output import FIGURES, SHEETS, Result, as_json, write_sheet
 from ..text import aligned, one_line, plural, some
+from .court import Court
 from .differences import corrected, differences, write_side_by_side
-from .judge import Court, Judge, Problem
+from .judge import Judge, Problem
 from .mistakes import ADVICE
 
 _VERDICTS = {"correct": "正确", "wrong": "错误", "unreadable": "无法读取"}
@@ -54,18 +55,21 @@ def _expand(answers: Iterable[Any], others: Iterable[Any]) -> Iterator[Any]:
             yield answer
         else:
             tops = [Path(answer)] if os.path.exists(answer) else map(Path, glob.glob(str(answer)))
-            files = [
-                path
-                for top in tops
-                for path in (top.rglob("*") if top.is_dir() else [top])
-                if path.is_file() and os.path.realpath(path) not in not_answers
-                and not any(part.startswith((".", "~$")) for part in (*path.relative_to(top).parts, path.name))
-            ]  # fmt: skip
+            found = [path for top in tops for path in _files_in(top)]
+            files = [path for path in found if os.path.realpath(path) not in not_answers]
             yield from sorted(files) or [answer]
 
 
+def _files_in(top: Path) -> Iterator[Path]:
+    """Without hidden files, and Office's lock files."""
+    for path in top.rglob("*") if top.is_dir() else [top]:
+        names = *path.relative_to(top).parts, path.name
+        if path.is_file() and not any(name.startswith((".", "~$")) for name in names):
+            yield path
+
+
 def diagnosis(problems: Iterable[Problem]) -> list[str]:
-    """The mistakes behind the problems, but for those that only explain part of what another does."""
+    """The mistakes that fit, but not one that explains only part of what another does."""
     explains: dict[str, set[int]] = {}
     for number, problem in enumerate(problems):
         for name in problem.mistakes:
@@ -123,7 +127,8 @@ class Report(Result):
         if lines := answer.skipped:
             listed = ", ".join(map(str, lines[:12])) + ", …" * (len(lines) > 12)
             yield say(
-                f"Not checked: {plural(len(lines), 'line')} with no figure or branch to judge (line {listed}).",
+                f"Not checked: {plural(len(lines), 'line')} with no figure or branch to judge "
+                f"(line {listed}).",
                 f"未检查：{len(lines)} 行文字，其中没有可判的数值或分支（第 {listed} 行）。",
             )
         yield from answer.assumed

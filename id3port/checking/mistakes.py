@@ -15,7 +15,8 @@ ADVICE = {
     "nan-entropy": (
         "0·log2(0) came out as NaN, so a split with a pure branch can never win. Leave out the "
         "classes that have no rows: their term is 0.",
-        "0·log2(0) 算成了 NaN，带纯分支的划分因此永远不会被选中。应跳过样本数为 0 的类别，该项约定为 0。",
+        "0·log2(0) 算成了 NaN，带纯分支的划分因此永远不会被选中。"
+        "应跳过样本数为 0 的类别，该项约定为 0。",
     ),
     "threshold-overwrite": (
         "The threshold belongs to a later continuous attribute. Store a threshold only when its "
@@ -35,7 +36,7 @@ ADVICE = {
         "各分支没有加权。每个分支应乘以它的样本比例 |Dv|/|D|。",
     ),
     "ratio-over-entropy": (
-        "The gain was divided by Ent(D). Divide it by IV(a), the entropy of the attribute's values.",
+        "The gain was divided by Ent(D). Divide it by IV(a), the entropy of the values of a.",
         "增益除以了 Ent(D)。应除以 IV(a)，即该属性取值的熵。",
     ),
     "other-criterion": (
@@ -43,7 +44,7 @@ ADVICE = {
         "这是另一种划分准则的结果。若题目要求的正是它，请加上 --criterion。",
     ),
     "id-column": (
-        "The row ids were taken for an attribute, and they win every split. Drop that column first.",
+        "The row ids were taken for an attribute, and they win every split. Drop that column.",
         "把编号当成了属性，它的增益总是最大。应先去掉编号列。",
     ),
     "continuous-once": (
@@ -53,7 +54,8 @@ ADVICE = {
     "text-compare": (
         "MATLAB's ~= compares text character by character, so classes that share a character look "
         "equal and growth stops. Use ~strcmp(a, b).",
-        "MATLAB 的 ~= 逐字符比较，含相同字符的类别被当成同一类，树就不再生长。应使用 ~strcmp(a, b)。",
+        "MATLAB 的 ~= 逐字符比较，含相同字符的类别被当成同一类，树就不再生长。"
+        "应使用 ~strcmp(a, b)。",
     ),
 }
 

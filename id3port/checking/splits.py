@@ -16,8 +16,7 @@ class Parting(NamedTuple):
 
 
 def parting(twig: Twig, place: Place) -> Parting:
-    tests = twig.tests
-    attribute = tests[0].attribute
+    tests, attribute = twig.tests, twig.attribute
     values = place.candidates.values[attribute]
     position = {value: (at,) for at, value in enumerate(values.tolist())}
     groups = [

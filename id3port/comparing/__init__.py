@@ -2,6 +2,7 @@
 
 program     running the user's folder, with id3port_job.m
 functions   its functions beside the port's
+defects     why it may have failed
 """
 
 import os
@@ -15,15 +16,17 @@ from ..answers.model import Answer
 from ..answers.nodes import read_nodes
 from ..answers.reader import is_file, read_answer
 from ..answers.vocabulary import Vocabulary
+from ..checking.court import Court
 from ..checking.differences import Difference, differences, write_side_by_side
-from ..checking.judge import Court, Judge
+from ..checking.judge import Judge
 from ..checking.mistakes import ADVICE
 from ..errors import InputError
 from ..exercise import Exercise
+from ..options import Growing
 from ..output import FIGURES, Result, as_json
 from ..reading.sources import blaming
 from ..text import one_line
-from . import functions, program
+from . import defects, functions, program
 
 
 def compare(table: Any, result: Any, time_limit: float = 60, **options: Any) -> "Comparison":
@@ -66,7 +69,7 @@ class Comparison(Result):
 
     def _run(self, folder: Path, time_limit: float) -> Answer:
         table = self.exercise.as_read
-        plain = replace(self.exercise, growing=type(self.exercise.growing)(), held_out=None).tree
+        plain = replace(self.exercise, growing=Growing(), held_out=None).tree
         places = functions.sample_places(table, plain)
         run = program.run(folder, table, list(map(functions.sample_of, places)), time_limit)
         self.notes.append(f"{folder}: run in {run.program}")
@@ -76,7 +79,7 @@ class Comparison(Result):
             return read_variables({"createTree's result": run.tree.value}, words, self.court.root)
         self.error = one_line(run.tree.failure)
         self.notes.append(f"{folder}: createTree failed: {self.error}")
-        suspects = functions.suspects(self.error, table, plain, self.functions, self.say)
+        suspects = list(defects.suspects(self.error, table, plain, self.functions, self.say))
         self.differences = [
             Difference([], cause, text, (None, None))
             for cause, text in suspects or [("unexplained", self.error)]
@@ -97,9 +100,8 @@ class Comparison(Result):
         if self.error:
             yield say("createTree failed: ", "createTree 出错：") + self.error
             known = [each for each in self.differences if each.message != self.error]
-            yield from [say("This table sets off known defects:", "这张表会触发已知缺陷：")] * bool(
-                known
-            )
+            if known:
+                yield say("This table sets off known defects:", "这张表会触发已知缺陷：")
             for each in known:
                 yield one_line(f"  {each.message}" + f" [{each.cause}]" * (each.cause in ADVICE))
         elif self.same:

@@ -1,21 +1,18 @@
-"""The user's functions beside the port's, and the known defects that could explain a failure."""
+"""The user's functions beside the port's, at a sample of the tree's nodes."""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import port, rules
-from ..checking.mistakes import ADVICE, compare_text
+from .. import port
 from ..options import Growing
 from ..reading.matfile import scalar
 from ..replay import Place, Rows, replay
 from ..table import Table
 from ..text import Wording, spell
-from ..tree import NONE, Tree
+from ..tree import Tree
 from .program import FUNCTIONS, Outcome, Run, Sample
 
 _MOST_SAMPLES, _MOST_CELLS = 30, 4_000
@@ -70,33 +67,21 @@ def _fault(name: str, outcome: Outcome, place: Place, sent: Table, say: Wording)
     else:
         ours = [port.bestFeature(data) + 1 if name == "bestFeature" else getattr(port, name)(data)]
     if len(theirs) != len(ours):
-        known = say(", as the source's does (defect 3)", "，与源程序的缺陷 3 相同") * (
-            name == "mostType"
+        given, right = str(len(theirs)), str(len(ours))
+        text = say(
+            f"it returns {given} values, not {right}", f"返回了 {given} 个值，应为 {right} 个"
         )
-        return (
-            say(
-                f"it returns {len(theirs)} values, not {len(ours)}",
-                f"返回了 {len(theirs)} 个值，应为 {len(ours)} 个",
-            )
-            + known
-        )
+        known = say(", as the source's does (defect 3)", "，与源程序的缺陷 3 相同")
+        return text + known * (name == "mostType")
     for label, their, our in zip(labels, theirs, ours):
         numeric = isinstance(their, int | float) and isinstance(our, float)
         if abs(their - our) <= 1e-9 if numeric else spell(their) == spell(our):
             continue
         given, right = (_shown(name, each, columns, place) for each in (their, our))
-        cause = _cause(their, our)
-        if (
-            name == "bestFeature"
-            and their in range(1, len(at))
-            and place.ranking.tied[at[int(their) - 1]]
-        ):
-            cause = " [tie]"
-        return (
-            label
-            + say(f"it gives {given}, and the port {right}", f"结果是 {given}，id3port 是 {right}")
-            + cause
-        )
+        text = say(f"it gives {given}, and the port {right}", f"结果是 {given}，id3port 是 {right}")
+        is_column = name == "bestFeature" and their in range(1, len(at))
+        is_tie = is_column and place.ranking.tied[at[int(their) - 1]]
+        return label + text + (" [tie]" if is_tie else _cause(their, our))
     return None
 
 
@@ -120,51 +105,3 @@ def _cause(theirs: Any, ours: Any) -> str:
         cause for cause, value in replays.items() if np.isclose(theirs, value, equal_nan=True)
     ]
     return "".join(f" [{cause}]" for cause in causes[:1])
-
-
-def suspects(
-    failure: str, table: Table, tree: Tree, findings: Sequence[Finding], say: Wording
-) -> list[tuple[str, str]]:
-    """The known defects that this table sets off; of those, the ones that fit the error, if any do."""
-    triggered = list(_triggered(table, tree, findings, say))
-    fitting = [each for each in triggered if re.search(each[0], failure, re.I)]
-    return [each[1:] for each in fitting or triggered]
-
-
-def _triggered(
-    table: Table, tree: Tree, findings: Sequence[Finding], say: Wording
-) -> Iterator[tuple[str, str, str]]:
-    """A pattern for the error that it raises, the cause, and the advice. See docs/parity.md."""
-    if any("[nan-entropy]" in finding.message for finding in findings):
-        yield "", "nan-entropy", say("Defect 1: ", "缺陷 1：") + say(*ADVICE["nan-entropy"])
-    if table.kinds.sum() > 1:
-        advice = say(*ADVICE["threshold-overwrite"])
-        yield (
-            "recursion|finish|one row|index|subscripts",
-            "threshold-overwrite",
-            say("Defect 2: ", "缺陷 2：") + advice,
-        )
-    if not rules.is_pure(tree.counts[tree.attribute == NONE].T).all():
-        yield "assign|struct", "unexplained", say(
-            "Defect 4: equal rows have different classes, and the source then assigns to an empty "
-            "struct. Write node(1).value, and make mostType return one class.",
-            "缺陷 4：有属性相同而类别不同的样本，源程序此时给空结构体赋值。应写 node(1).value，并让 mostType 只返回一个类别。",
-        )  # fmt: skip
-    for column in [table.target, *table.columns]:
-        pairs = combinations(column.categories[:60], 2)
-        if pair := next((p for p in pairs if compare_text(*p, "utf-16-le") == "error"), None):
-            yield "nonconformant|dimensions|sizes", "unexplained", say(
-                f"Defect 6: == fails on texts of unequal length, such as {pair[0]} and {pair[1]}. Use strcmp.",
-                f"缺陷 6：== 不能比较长度不同的文本，如 {pair[0]} 和 {pair[1]}。应使用 strcmp。",
-            )  # fmt: skip
-            break
-    if table.kinds.any():
-        yield "cell|unique", "unexplained", say(
-            "Defect 7: the source takes only text cells, and this table has continuous columns.",
-            "缺陷 7：源程序只能处理文本单元格，而这张表有连续属性。",
-        )  # fmt: skip
-    if (tree.score == 0).any():
-        yield "index", "unexplained", say(
-            "Defect 10: at some node every gain is 0, so a search that starts from 0 finds no attribute.",
-            "缺陷 10：某个结点上所有增益都是 0，从 0 开始比较就选不出属性。",
-        )  # fmt: skip

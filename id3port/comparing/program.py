@@ -104,7 +104,7 @@ def _execute(command: list[str], scratch: Path, time_limit: float) -> str:
 
 
 def _for_octave(column: Column, is_class: bool) -> Column:
-    """Octave's text is bytes, and MATLAB's characters. Where `==` could tell, send a letter for each."""
+    """Octave compares bytes, and MATLAB characters. Where that shows, each goes as a letter."""
 
     def behaviour(encoding: str) -> list[str]:
         outcomes = [

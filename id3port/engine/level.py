@@ -1,6 +1,7 @@
 """The open nodes of one level, and the rows that reach them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,7 @@ class Matrices:
         self.has_missing = table.has_missing
         self.by_value = np.argsort(self.numbers, axis=-1)  # NaN sorts last
         ascending = np.take_along_axis(self.numbers, self.by_value, -1)
-        self.all_distinct = (ascending[..., :-1] < ascending[..., 1:]).all(-1)
+        self.all_distinct: Any = (ascending[..., :-1] < ascending[..., 1:]).all(-1)
         if self.has_missing:
             self.rank = np.argsort(self.by_value, axis=-1)
 

@@ -42,7 +42,7 @@ class Search:
             scores.gain[block] = splits.gain(impurity).reshape(shape)
             if self.options.criterion in ("gain-ratio", "c45"):
                 scores.intrinsic_value[block] = splits.intrinsic_value().reshape(shape)
-            scores.branches[block] = splits.total(splits.counts.any(0)).reshape(shape)
+            scores.branches[block] = splits.total(splits.counts.max(0) > 0).reshape(shape)
             if low is not None:
                 scores.low[block], scores.high[block] = low.reshape(shape), high.reshape(shape)
         return scores

@@ -92,7 +92,7 @@ def _book_box(spot: Spot, scale: float) -> dict[str, Any]:
 
 def draw_into(sketch: Sketch, ax: Axes) -> None:
     """The user's axes keep their size, so the lettering shrinks instead."""
-    room = ax.bbox.size * 72 / ax.figure.dpi
+    room = np.array(ax.bbox.size) * 72 / ax.figure.dpi
     fitted = fit(sketch, room)
     draw(sketch, ax, fitted.along, room[0] / fitted.size[0])
 
@@ -100,6 +100,8 @@ def draw_into(sketch: Sketch, ax: Axes) -> None:
 def fill(figure: Figure, sketches: Sequence[Sketch]) -> None:
     """Size the figure to the sketches, and draw them side by side."""
     fits = [fit(sketch) for sketch in sketches]
+    if len(fits) > 1:  # trees that are compared get the same room
+        fits = [fit(sketch, np.max([each.size for each in fits], 0)) for sketch in sketches]
     margins = [_margins(sketch, fitted) for sketch, fitted in zip(sketches, fits)]
     panels = np.array([fitted.size + margin.sum(0) for fitted, margin in zip(fits, margins)])
     whole = np.array([panels[:, 0].sum(), panels[:, 1].max()])
@@ -123,13 +125,12 @@ def _margins(sketch: Sketch, fitted: Fit) -> Array:
 
 
 def write_figure(file: IO[bytes], kind: str, sketches: Sequence[Sketch]) -> None:
-    glyphs = {"svg.fonttype": "path", "pdf.fonttype": 3, "text.usetex": False}
-    with matplotlib.rc_context(glyphs):
+    with matplotlib.rc_context({"svg.fonttype": "path", "pdf.fonttype": 3, "text.usetex": False}):
         figure = Figure()
         fill(figure, sketches)
         inches = figure.get_size_inches()
         dpi = min(_DPI, (_MOST_PIXELS / inches.prod()) ** 0.5, _LONGEST_SIDE / inches.max())
-        quick = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
+        quick: Any = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
         figure.savefig(file, format=kind, dpi=dpi, facecolor="white", **quick)
 
 

@@ -111,7 +111,8 @@ def _standing(sizes: Array, below: float, lift: float) -> Array:
 
 
 def _overlap(first: Array, second: Array) -> Array:
-    return ((first[..., 0, :] < second[..., 1, :]) & (second[..., 0, :] < first[..., 1, :])).all(-1)
+    on_axis = (first[..., 0, :] < second[..., 1, :]) & (second[..., 0, :] < first[..., 1, :])
+    return on_axis[..., 0] & on_axis[..., 1]
 
 
 def _crossed(boxes: Array, starts: Array, ends: Array) -> Array:

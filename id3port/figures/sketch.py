@@ -90,7 +90,7 @@ def sketch_nodes(
             spot.edge = one_line(node.reply(*say.yes_no()) if book else node.edge())
         spots.append(spot)
     caption = say(
-        f"drawn to depth {limit} of {depths.max()}; (+n) counts the nodes cut off: see --draw-depth",
+        f"drawn to depth {limit} of {depths.max()}; (+n) counts the nodes cut off (--draw-depth)",
         f"共 {depths.max()} 层，只画到第 {limit} 层；(+n) 是略去的结点数，见 --draw-depth",
     )
     return Sketch(spots, book, caption=caption * (len(drawn) < len(nodes)))

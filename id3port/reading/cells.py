@@ -68,13 +68,10 @@ class Cells:
 
     def tolist(self) -> list[Any]:
         """Text, whole numbers, other numbers, and None for an empty cell."""
+        numbers = [int(x) if abs(x) < 1e15 and x % 1 == 0 else x for x in self.number.tolist()]
         return [
-            self.words[word] or None
-            if word != NUMBER
-            else int(x)
-            if abs(x) < 1e15 and x % 1 == 0
-            else x
-            for word, x in zip(self.word.tolist(), self.number.tolist())
+            number if word == NUMBER else self.words[word] or None
+            for word, number in zip(self.word.tolist(), numbers)
         ]
 
     @property

@@ -44,7 +44,7 @@ def find_frame(sheet: Sheet, header: bool | None, expected: Sequence[str] = ()) 
     title_rows, rows = rows[:titles], rows[titles:]
     filled = filled[:, _as_slice(rows)]
     named = [bool(name) and not name.startswith("Unnamed:") for name in sheet.names or [""]]
-    positions = np.flatnonzero(filled.any(1) | named).tolist()
+    positions = np.flatnonzero(np.logical_or(filled.any(1), named)).tolist()
     columns = [sheet.columns[position][_as_slice(rows)] for position in positions]
     lines = rows + sheet.corner[0] + 1
 

@@ -18,10 +18,8 @@ def table_of(
     X: Any, names: list[str], target: Column, continuous: Columns, categorical: Columns
 ) -> Table:
     check_class_count(target)
-    coder, kinds = (
-        Coder(range(1, len(X) + 1), case="keep"),
-        named_kinds(continuous, categorical, names),
-    )
+    coder = Coder(range(1, len(X) + 1), case="keep")
+    kinds = named_kinds(continuous, categorical, names)
     cells = open_sheet(X).columns
     return Table(
         [coder.column(name, cells[at], kinds.get(at)) for at, name in enumerate(names)], target

@@ -103,7 +103,8 @@ def _training_table(
             "this is not a table: it has one column, and a table needs attributes and a class. "
             "Separate the cells with commas, semicolons, tabs or blanks"
         )
-    headings: dict[int, str | None] = dict(zip(cells, frame.headings or [None] * len(cells)))
+    headings: dict[int, str | None] = dict.fromkeys(cells)
+    headings.update(zip(cells, frame.headings or ()))
     if features:
         headings.update(_place_features(features, cells, how.label))
     header = [""] * (max(cells) + 1)
@@ -123,9 +124,9 @@ def _training_table(
         # A last column is the class unless its heading says that it holds ids.
         is_class = position in (labels or [kept[-1]] * (len(kept) - len(ids) < 3))
         leading = index == len(ids) and (not ids or headings[position] is not None)
-        if not is_class and position not in named:
-            if is_id(cells[position], headings[position], leading, header[position]):
-                ids.append(position)
+        spoken_for = is_class or position in named
+        if not spoken_for and is_id(cells[position], headings[position], leading, header[position]):
+            ids.append(position)
     if how.keep_id:
         kinds.update(dict.fromkeys(ids, False))
     dropped = [] if how.keep_id else ids

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from ..errors import InputError
 from .cells import Sheet, sheet_of_rows
@@ -44,7 +44,7 @@ def read_text(raw: bytes, encoding: str | None) -> Sheet:
         _refuse_other_text(sample)
         if any(line.lstrip().lower().startswith("@attribute") for line in sample):
             sheet = _read_arff(lines)
-        elif any(MARKDOWN_RULE.fullmatch(b) and "|" in a for a, b in zip(sample, sample[1:])):
+        elif any(MARKDOWN_RULE.fullmatch(b) and "|" in a for a, b in pairwise(sample)):
             sheet = _read_markdown(lines)
         else:
             sheet = _read_delimited(lines, sample[:60])
@@ -124,11 +124,10 @@ def markdown_cells(line: str) -> list[str]:
 
 
 def _read_markdown(lines: Lines) -> Sheet:
-    sheet = sheet_of_rows(
+    return sheet_of_rows(
         markdown_cells(line) if "|" in line and not MARKDOWN_RULE.fullmatch(line) else []
         for line in lines()
     )
-    return sheet
 
 
 def _read_arff(lines: Lines) -> Sheet:

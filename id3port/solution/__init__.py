@@ -17,6 +17,7 @@ from .. import progress, treefile
 from ..exercise import Exercise
 from ..grown import Grown
 from ..output import Result, write_text
+from ..pruning import Decision
 from ..replay import Place, Rows, replay
 from ..rules import entropy, gini
 from .document import STYLE, Block, as_html, as_markdown, as_text
@@ -72,15 +73,14 @@ class Solution(Result):
             head["worked_depth"] = depth
             self.notes.append(f"candidates are listed down to depth {depth}: --full lists them all")
         if exercise.pruned:
-            nodes, rows = exercise.unpruned.nodes, len(exercise.validation or ())
-            head["pruning"] = [
-                {
-                    "path": [nodes[at].name + "".join(nodes[at].test) for at in exercise.unpruned.path(node)],
-                    "before": before / rows, "after": after / rows, "cut": cut,
-                }
-                for node, before, after, cut in exercise.pruned.decisions
-            ]  # fmt: skip
+            head["pruning"] = list(map(self._json_decision, exercise.pruned.decisions))
         return treefile.document(head, self._json_nodes(depth))
+
+    def _json_decision(self, decision: Decision) -> dict[str, Any]:
+        tree, rows = self.exercise.unpruned, len(self.exercise.validation or ())
+        node, before, after, cut = decision
+        path = [tree.nodes[at].name + "".join(tree.nodes[at].test) for at in tree.path(node)]
+        return {"path": path, "before": before / rows, "after": after / rows, "cut": cut}
 
     def _json_nodes(self, depth: int) -> Iterator[str]:
         tree = self.exercise.tree

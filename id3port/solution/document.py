@@ -176,7 +176,7 @@ def _mathml(term: Term) -> str:
         case Square(of):
             return f"<msup><mrow><mo>(</mo>{_mathml(of)}<mo>)</mo></mrow><mn>2</mn></msup>"
         case Call(function, arguments):
-            return f"<mtext>{function}({escape(arguments.replace('D~', 'D̃', arguments[:2] == 'D~'))})</mtext>"
+            return f"<mtext>{function}({escape(re.sub('^D~', 'D̃', arguments))})</mtext>"
     if term in _SIGNS:
         return f"<mo>{term.replace('-', '−').replace('Σ', '∑')}</mo>"
     return f"<mn>{term}</mn>" if term[0].isdigit() else f"<mtext>{term}</mtext>"

@@ -6,8 +6,8 @@ import numpy as np
 
 from .. import exports, progress, rules
 from ..exercise import Exercise
-from ..reasons import class_rule, tie_rule, where, why_stop
 from ..replay import Place, Rows, replay
+from ..replay.reasons import class_rule, tie_rule, where, why_stop
 from ..tree import NONE, Tree
 from .document import Block, Grid, Heading, Verbatim
 from .working import Working, definitions
@@ -66,8 +66,8 @@ class Story:
         yield Heading(2, say("Result", "结果"))
         if depth < grown.depth.max():
             yield say(
-                f"The working stops at depth {depth} of {grown.depth.max()}. --draw-depth N shows N "
-                "levels and --full all of them; id3port tree prints the whole tree.",
+                f"The working stops at depth {depth} of {grown.depth.max()}. --draw-depth N shows "
+                "N levels and --full all of them; id3port tree prints the whole tree.",
                 f"树共 {grown.depth.max()} 层，以上只算到第 {depth} 层。--draw-depth N 给出 N 层，"
                 "--full 给出全部；id3port tree 打印整棵树。",
             )
@@ -122,7 +122,8 @@ class Story:
             )
         if found.branches[split] == 1:
             yield say(
-                "No attribute gains anything. This one has a single value here, so the rows go on together.",
+                "No attribute gains anything. This one has a single value here, so the rows go on "
+                "together.",
                 "所有属性的增益都是 0。该属性在此只有一个取值，样本全部进入同一分支。",
             )
         own = found.of(place.winner)
@@ -165,17 +166,11 @@ class Story:
             yield say(
                 "From the deepest split up, a subtree becomes a leaf if the validation accuracy "
                 + ("does not fall." if equal else "rises."),
-                f"从最深的结点向上考察：若验证集精度{'不下降' if equal else '提高'}，就把子树换成叶结点。",
+                f"从最深的结点向上考察：若验证集精度{'不下降' if equal else '提高'}，"
+                "就把子树换成叶结点。",
             )
             verdicts = say("keep", "不剪枝"), say("prune", "剪枝")
-        grid = [
-            [
-                say("node", "结点"),
-                say("before", "之前"),
-                say("after", "之后"),
-                say("decision", "决策"),
-            ]
-        ]
+        grid = [say("node before after decision", "结点 之前 之后 决策").split()]
         shown = self.decisions[: None if self.exercise.showing.full else _MOST_DECISIONS]
         for node, before, after, cut in shown:
             path = say.path([self.tree.nodes[each].condition() for each in self.tree.path(node)])

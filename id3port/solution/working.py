@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from .. import rules
-from ..reasons import row_list
 from ..replay import KNOWN, SCORES, Place, Rows, Test
+from ..replay.reasons import row_list
 from ..rules import Array
 from ..text import Wording
 from .document import Block, Call, Formula, Fraction, Grid, Heading, Log2, Square, Term
@@ -41,7 +41,8 @@ def definitions(criterion: str, has_missing: bool, say: Wording) -> Iterator[Blo
         yield say(
             "D~ is the rows whose value is known, and ρ their share of the weight. A row without a "
             "value goes down every branch, with that branch's share of its weight.",
-            "D~ 是在该属性上无缺失的样本，ρ 是它们的权重占比。缺失的样本按各分支的比例进入所有分支。",
+            "D~ 是在该属性上无缺失的样本，ρ 是它们的权重占比。"
+            "缺失的样本按各分支的比例进入所有分支。",
         )
 
 
@@ -100,15 +101,8 @@ class Working:
                 yield from self._split(split, known)
         yield Heading(3, say("Choice", "选择划分属性"))
         header = [say("attribute", "属性"), *(NAMES[figure] for figure in self.figures)]
-        yield Grid(
-            [
-                header,
-                *(
-                    [self.place.split_name(s), *self._scores(s)]
-                    for s in ranking.best[ranking.usable]
-                ),
-            ]
-        )
+        best = ranking.best[ranking.usable]
+        yield Grid([header, *([self.place.split_name(s), *self._scores(s)] for s in best)])
 
     def _scores(self, split: int) -> list[str]:
         return [
@@ -122,8 +116,8 @@ class Working:
         found, say = self.place.candidates, self.say
         if len(splits) > _MOST_THRESHOLDS and not self.full:
             yield say(
-                f"The best {_BEST_THRESHOLDS} of {len(splits):,} candidates; --full lists them all.",
-                f"共 {len(splits):,} 个候选划分，这里列出最优的 {_BEST_THRESHOLDS} 个；--full 列出全部。",
+                f"The best {_BEST_THRESHOLDS} of {len(splits):,} candidates; --full lists all.",
+                f"共 {len(splits):,} 个候选，列出最优的 {_BEST_THRESHOLDS} 个；--full 列出全部。",
             )
             order = np.argsort(-found.worth(self.criterion)[splits], kind="stable")
             splits = np.sort(splits[order[:_BEST_THRESHOLDS]])

@@ -1,8 +1,8 @@
 """Sentences that both a worked solution and a verdict need."""
 
-from .options import Growing
-from .replay import Place
-from .text import Wording
+from ..options import Growing
+from ..text import Wording
+from .places import Place
 
 
 def where(place: Place, say: Wording) -> str:
@@ -16,12 +16,8 @@ def row_list(ids: list[str], say: Wording, most: int | None = 40) -> str:
 
 def why_stop(reason: str, options: Growing, say: Wording) -> str:
     """`reason` is one of `Place.stop`, or "max-nodes"."""
-    depth, rows, gain, nodes = (
-        options.max_depth,
-        options.min_rows,
-        options.min_gain,
-        options.max_nodes,
-    )
+    depth, nodes = options.max_depth, options.max_nodes
+    rows, gain = options.min_rows, options.min_gain
     english, chinese = {
         "empty": ("no row takes this branch", "没有样本进入这个分支"),
         "pure": ("all its rows have one class", "样本全属于同一类别"),
@@ -44,17 +40,17 @@ def tie_rule(place: Place, options: Growing, winner: int, say: Wording) -> str:
     """What settles a tie between attributes at this node."""
     table, tied = place.table, place.ranking.tied
     if winner in options.preferred(table):
-        return say("--prefer names it", "--prefer 指定了它")
+        return say("--prefer names it", "它是 --prefer 指定的")
     if options.ties:
         end = say(options.ties, "最前" if options.ties == "first" else "最后")
-        return say(f"--ties takes the {end} column", f"--ties 取{end}一列")
+        return say(f"--ties takes the {end} column", f"按 --ties 取{end}一列")
     if options.convention == "textbook":
-        return say("the textbook convention takes the first column", "textbook 约定取最前一列")
+        return say("the textbook convention takes the first column", "按 textbook 约定取最前一列")
     categorical = (tied > table.kinds).nonzero()[0]
     if not len(categorical):
         return say(
             "of continuous attributes the matlab convention takes the first",
-            "matlab 约定在连续属性中取最前一列",
+            "按 matlab 约定在连续属性中取最前一列",
         )
     if winner != categorical[-1]:
         return say(
@@ -62,13 +58,16 @@ def tie_rule(place: Place, options: Growing, winner: int, say: Wording) -> str:
             "浮点舍入使它的增益在末位略大，MATLAB 源程序的 >= 因此选中它",
         )
     return say(
-        "the matlab convention takes the last categorical column", "matlab 约定取最后一个离散属性"
+        "the matlab convention takes the last categorical column",
+        "按 matlab 约定取最后一个离散属性",
     )
 
 
 def class_rule(options: Growing, say: Wording) -> str:
     if options.convention == "textbook":
         return say(
-            "the textbook convention takes the first seen", "textbook 约定取表中先出现的类别"
+            "the textbook convention takes the first seen", "按 textbook 约定取表中先出现的类别"
         )
-    return say("the matlab convention takes the first in sort order", "matlab 约定取排序靠前的类别")
+    return say(
+        "the matlab convention takes the first in sort order", "按 matlab 约定取排序靠前的类别"
+    )
