@@ -1,10 +1,11 @@
 """Files → cells → a table.
 
-sources, text, matfile   a file or Python object → a `Sheet` of cells
+sources                  a file or Python object → a `Sheet` of cells
+text, workbooks, matfile the kinds of file
 cells                    how cells are stored
-frame, ids               where the table lies in the sheet, its header and its row ids
+frame, headers, ids      where the table lies in the sheet, its header and its row ids
 columns                  one column of cells → numbers or categories
 tables, notes            `read_table`, and what it says about how it read
-matching                 `read_like`, for rows to classify
+matching, unheaded       `read_like`, for rows to classify
 matrices                 the same two for the estimator
 """

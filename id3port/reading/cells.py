@@ -78,6 +78,11 @@ class Cells:
     def all_numbers(self) -> bool:
         return bool((self.word == NUMBER).all())
 
+    def like_first(self) -> Array:
+        """Which cells are the same as the first."""
+        kept = self.number if self.word[0] == NUMBER else self.word
+        return kept == kept[0]
+
     def word_counts(self) -> dict[int, int]:
         """How often each word of this column occurs."""
         if self.word.max(initial=0) <= NUMBER:
@@ -105,12 +110,25 @@ class Sheet:
         return len(self.columns[0]) if self.columns else 0
 
 
-def check_size(rows: int, columns: int) -> None:
-    if rows * columns > MAX_CELLS:
+def column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def column_letters(index: int) -> str:
+    """Column 0 is A."""
+    return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(65 + index % 26)
+
+
+def check_size(rows: int, columns: int, limit: int = MAX_CELLS) -> None:
+    if rows * columns > limit:
         raise InputError(
-            f"the cells span {rows:,} rows and {columns:,} columns, and the limit is "
-            f"{MAX_CELLS:,} cells. If a stray cell lies far from the table, delete it"
+            f"the cells span {rows:,} rows and {columns:,} columns, and the limit is {limit:,} "
+            "cells. If a stray cell lies far from the table, find it with Ctrl+End and delete it"
         )
+
+
+def sheet_of_matrix(numbers: Array) -> Sheet:
+    return Sheet([Cells.of_numbers(cells) for cells in transposed(numbers)], header=False)
 
 
 def sheet_of_rows(rows: Iterable[Sequence[Any]]) -> Sheet:

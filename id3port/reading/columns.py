@@ -12,7 +12,7 @@ from ..table import MISSING, Column
 from ..text import one_line, spell
 from .cells import NUMBER, Cells, clean
 
-DEFAULT_MARKS = frozenset(["", "?", "？", "-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN"])
+DEFAULT_MARKS = frozenset(["", *"?？-－—", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN"])
 _SHORT_WORDS = {"no", "ok", "on", "up", "hi", "lo", "ja", "si", "sí"}  # words, not codes
 _INFINITE = re.compile(r"(?i)[-+]?(inf|infinity|∞|\d+(\.\d*)?e\+?\d{3,})")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
@@ -45,7 +45,8 @@ class Coder:
     def _blank_missing(self, cells: Cells, known: Collection[str]) -> Cells:
         present = {cells.words[word]: word for word in cells.word_counts()}
         if self.marks is None:
-            marks: set[str | float] = set(DEFAULT_MARKS - ({"-"} if "+" in present else set()))
+            has_plus = any(not word.strip("+＋") for word in present)
+            marks: set[str | float] = set(DEFAULT_MARKS - set("-－—" * has_plus))
         else:
             marks = set(map(clean, self.marks))
         word = cells.word

@@ -1,8 +1,6 @@
-"""Where the table lies in a sheet, and whether its first row is a header."""
+"""Where the table lies in a sheet, between its titles, notes and neighbours."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,17 +8,14 @@ import numpy as np
 
 from ..errors import InputError
 from ..rules import Array
-from ..table import loose
 from ..text import plural
-from .cells import EMPTY, NUMBER, Cells, Sheet
-from .columns import DEFAULT_MARKS
+from .cells import EMPTY, NUMBER, Cells, Sheet, column_letters
+from .headers import CLASS_HEADING, SURE, has_header, header_odds, stands_alone
 from .ids import counts_up, is_id_name
 
-CLASS_HEADING = re.compile(
-    r"(?i)class(es|ification)?|(class.?)?labels?|target|类别|類別|分类|类标|类标号|"
-    r"(类别?|分类)?(标签|标记)|標籤|(是否)?好瓜"
+_FOOTER = re.compile(
+    r"(?i)(注|备注|说明|(数据)?来源|notes?|source)\s*[:：]|(合计|总计|total)[:：]?$|```|[#%] "
 )
-_SURE = 3.0  # log odds that settle a question
 
 
 @dataclass
@@ -40,8 +35,9 @@ def find_frame(sheet: Sheet, header: bool | None, expected: Sequence[str] = ()) 
     rows = np.flatnonzero(filled.any(0))
     if not len(rows):
         raise InputError("there are no rows")
-    titles = 0 if sheet.names else _count_titles(sheet, filled, rows)
-    title_rows, rows = rows[:titles], rows[titles:]
+    titles = 0 if sheet.names else _count_titles(sheet, filled, rows, header)
+    footers = 0 if sheet.names else _count_footers(sheet, filled, rows[titles:])
+    title_rows, rows = rows[:titles], rows[titles : len(rows) - footers]
     filled = filled[:, _as_slice(rows)]
     named = [bool(name) and not name.startswith("Unnamed:") for name in sheet.names or [""]]
     positions = np.flatnonzero(np.logical_or(filled.any(1), named)).tolist()
@@ -59,7 +55,7 @@ def find_frame(sheet: Sheet, header: bool | None, expected: Sequence[str] = ()) 
             _refuse_neighbours(columns, positions, lines, sheet.corner[1])
             _refuse_ragged(sheet, filled, rows, lines)
             if header is None:
-                header = _has_header(columns, expected, lines[0])
+                header = has_header(columns, expected, lines[0])
             headings = [cells.text(0) for cells in columns] if header else None
         _refuse_second_table(columns, headings, lines)
         if not header:
@@ -68,7 +64,8 @@ def find_frame(sheet: Sheet, header: bool | None, expected: Sequence[str] = ()) 
         columns, lines = [cells[1:] for cells in columns], lines[1:]
     if not len(lines):
         raise InputError("there are no rows under the header. If it is a row, use --no-header")
-    skipped = [f"{plural(titles, 'title row')} above the table"] if titles else []
+    skipped = [f"{plural(titles, 'title row')} above the table"] * bool(titles)
+    skipped += [f"{plural(footers, 'row')} of notes below the table"] * bool(footers)
     return Frame(columns, headings, positions, lines, skipped)
 
 
@@ -82,22 +79,42 @@ def _usual(values: Array) -> int:
     return len(tally) - 1 - int(tally[::-1].argmax())
 
 
-def _count_titles(sheet: Sheet, filled: Array, rows: Array) -> int:
-    """Leading rows that are much emptier than the rest, or of another length above a header."""
+def _count_titles(sheet: Sheet, filled: Array, rows: Array, header: bool | None) -> int:
+    """Leading rows with one cell, or with the header still below them."""
     top = rows[:60]
-    cells = filled[:, top].sum(0)
+    cells, used = filled[:, top].sum(0), np.flatnonzero(filled[:, top].any(1))
     usual = _usual(cells)
     for index, row in enumerate(top[:10]):
         same_length = sheet.lengths is None or sheet.lengths[row] == _usual(sheet.lengths[top])
-        lone = cells[index] == 1 < usual and (
-            usual > 2 or filled[:, top].any(1).argmax() in np.flatnonzero(filled[:, row])
-        )
-        if same_length:
-            lone = lone and sheet.columns[filled[:, row].argmax()].word[row] != NUMBER
-        below = [column[top[index + 1 :]] for column in sheet.columns]
-        odd = not same_length or 2 * cells[index] <= usual
-        if not (lone or (odd and len(top) > index + 2 and _header_odds(below) > _SURE)):
+        is_word = sheet.columns[filled[:, row].argmax()].word[row] != NUMBER
+        lone = cells[index] == 1 < usual and (usual > 2 or filled[used[0], row])
+        if lone and (is_word or not same_length):
+            continue
+        under = top[index + 1 :]
+        if len(under) < 2:
             return index
+        odd = not same_length or cells[index] <= max(usual / 2, usual - 2)
+        if not odd and (header is not None or not stands_alone([sheet.columns[used[-1]][under]])):
+            return index
+        below = [sheet.columns[at][under] for at in used]
+        odds = header_odds(below) if odd or stands_alone(below) else 0
+        if odds <= (SURE if odd else 2 * SURE) or counts_up(below[0]):
+            return index
+        if not odd and odds <= 3 * SURE:
+            line = row + sheet.corner[0] + 1
+            raise InputError(
+                f"row {line} and the next both look like a header. Say --header if it is row "
+                f"{line}, or leave that row out with --range"
+            )
+    return 0
+
+
+def _count_footers(sheet: Sheet, filled: Array, rows: Array) -> int:
+    """Last rows that announce themselves as notes or totals. Any other may be a broken row."""
+    for count, row in enumerate(rows[:1:-1][:10]):
+        cells = sheet.columns[filled[:, row].argmax()]
+        if not _FOOTER.match(cells.text(row)) or (cells.word[rows] == cells.word[row]).sum() > 1:
+            return count
     return 0
 
 
@@ -140,74 +157,6 @@ def _refuse_ragged(sheet: Sheet, filled: Array, rows: Array, lines: Array) -> No
         )
 
 
-def _header_odds(columns: list[Cells]) -> float:
-    """The log odds that the first row is a header, from how each cell fits its column."""
-    odds = 0.0
-    for cells in columns[:200]:
-        first, rest = cells.text(0), cells[1:2000]
-        marks = [w for w in rest.word_counts() if rest.words[w] in DEFAULT_MARKS]
-        rest = rest[~np.isin(rest.word, [EMPTY, *marks])]
-        if first in DEFAULT_MARKS or not len(rest):
-            continue
-        numeric = sum(n for w, n in rest.word_counts().items() if _NUMERAL.fullmatch(rest.words[w]))
-        mostly_numbers = numeric + (rest.word == NUMBER).sum() > 0.9 * len(rest)
-        seen: Counter[str] = Counter()
-        for word, times in rest.word_counts().items():
-            seen[_word(rest.words[word])] += times
-        known = CLASS_HEADING.fullmatch(first) or is_id_name(first)
-        if cells.word[0] == NUMBER or _NUMERAL.fullmatch(first):
-            odds += -3 if mostly_numbers or (rest.word == NUMBER).any() else 1
-        elif mostly_numbers:
-            odds += 6
-        elif _word(first) in seen:
-            odds -= 0 if CLASS_HEADING.fullmatch(first) else 3
-        elif not counts_up(cells[:2000]):
-            # How often a row brings a new word: about the share of words seen only once.
-            new = (sum(times == 1 for times in seen.values()) + 0.5) / (len(rest) + 1)
-            odds += -math.log(new) + (_SURE if known else 0)
-    return odds
-
-
-def _word(text: str) -> str:
-    """Yes and yes are one word, but a column A may hold the values a and b."""
-    return loose(text) if len(text) > 1 else text
-
-
-_NUMERAL = re.compile(r"['‘]?[-+−]?\d[\d,.]*%?['’]?")
-
-
-def _has_header(columns: list[Cells], expected: Sequence[str], line: int) -> bool:
-    first = [cells.text(0) for cells in columns]
-    if expected:
-        once = [cells.text(0) for cells in columns if (cells.word == cells.word[0]).sum() == 1]
-        named = set(map(_word, once)) & set(map(_word, expected))
-        if 2 * len(named) >= min(len(first), len(expected)):
-            return True
-    if len(columns[0]) == 1:
-        return not expected and _only_a_header(first)
-    if len(first) > 2 and first[1:] in (
-        [str(n) for n in range(k, len(first) - 1 + k)] for k in (0, 1)
-    ):
-        # pandas numbers unnamed columns. Such a row is no data if it fits some column badly.
-        strange = [not (cells[1:].word == NUMBER).any() for cells in columns]
-        if not first[0] or (first[:2] == ["0", "1"] and any(strange)):
-            return True
-    odds = _header_odds(columns)
-    if expected:
-        return odds > 2 * _SURE
-    words = [cells for cells in columns if cells.word[0] > NUMBER]
-    recurs = any((cells.word[1:] == cells.word[0]).any() for cells in words)
-    if recurs and -1 < odds < _SURE:
-        raise InputError(
-            f"row {line} could be the header or a row of data. Say --header or --no-header"
-        )
-    return odds > 0
-
-
-def _only_a_header(first: list[str]) -> bool:
-    return not any(_NUMERAL.fullmatch(cell) for cell in first)
-
-
 def _refuse_neighbours(columns: list[Cells], positions: list[int], lines: Array, left: int) -> None:
     """Two tables side by side, as against one table with an empty column in it."""
     for split in np.flatnonzero(np.diff(positions) > 1) + 1:
@@ -216,7 +165,7 @@ def _refuse_neighbours(columns: list[Cells], positions: list[int], lines: Array,
             continue
         used = [np.any([cells.word != EMPTY for cells in side], 0) for side in sides]
         tops = [[cells.text(0) for cells in side] for side in sides]
-        once = all((c.word == c.word[0]).sum() == 1 for c in columns if c.word[0] > NUMBER)
+        once = all(c.like_first().sum() == 1 for c in columns if c.word[0] > NUMBER)
         headed = once and all(cells.word[0] != NUMBER for cells in columns)
         if (
             positions[split] - positions[split - 1] > 2
@@ -225,8 +174,7 @@ def _refuse_neighbours(columns: list[Cells], positions: list[int], lines: Array,
             or (headed and (CLASS_HEADING.fullmatch(tops[0][-1]) or is_id_name(tops[1][0])))
         ):
             areas = [
-                f"{_letters(left + part[0])}{lines[rows][0]}:{_letters(left + part[-1])}"
-                f"{lines[rows][-1]}"
+                _area(left + part[0], left + part[-1], lines[rows])
                 for part, rows in zip((positions[:split], positions[split:]), used)
             ]
             raise InputError(
@@ -237,8 +185,8 @@ def _refuse_neighbours(columns: list[Cells], positions: list[int], lines: Array,
 
 def _refuse_second_table(columns: list[Cells], headings: list[str] | None, lines: Array) -> None:
     """A header further down: the same one again, or any after an empty row."""
-    again = np.all([cells.word == cells.word[0] for cells in columns], 0) & bool(headings)
-    starts = np.flatnonzero(again)[1:2].tolist()
+    again = np.all([cells.like_first() for cells in columns], 0) & (columns[-1].word[0] > NUMBER)
+    starts = np.flatnonzero(again)[1:2].tolist() if headings else []
     for row in np.flatnonzero(np.diff(lines) > 1)[:20] + 1:
         alone = all(
             cells.word[row] == EMPTY
@@ -246,15 +194,14 @@ def _refuse_second_table(columns: list[Cells], headings: list[str] | None, lines
             for cells in columns
         )
         others = np.r_[row, 1:row]
-        if alone and row > 2 and _header_odds([cells[others] for cells in columns]) > _SURE:
+        if alone and row > 2 and header_odds([cells[others] for cells in columns]) > SURE:
             starts.append(row)
     if starts:
         raise InputError(
             f"there seem to be two tables: a second starts in row {lines[min(starts)]}. Choose "
-            f"one with --range, such as A{lines[0]}:{_letters(len(columns) - 1)}"
-            f"{lines[min(starts) - 1]}"
+            f"one with --range, such as {_area(0, len(columns) - 1, lines[: min(starts)])}"
         )
 
 
-def _letters(column: int) -> str:
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
+def _area(left: int, right: int, lines: Array) -> str:
+    return f"{column_letters(left)}{lines[0]}:{column_letters(right)}{lines[-1]}"

@@ -16,8 +16,10 @@ _ID = re.compile(
 )
 # These may be attributes, so the values must also count up.
 _MAYBE_ID = re.compile(
-    r"(?i)day|index|num|number|code|row|sample|example|instance|case|item|record|obs|tid|"
-    r"编码|編碼|号码|样本|样例|实例|索引|天数?|日期"
+    r"(?i)day|index|num|number|code|row|sample|example|instance|case|item|record|obs|"
+    r"(t|u|user|customer|student|patient)id|"
+    r"编码|編碼|号码|索引|天数?|日期|.*([号號]|样本|记录|[样实练]例)|"
+    r"±àºÅ|ÐòºÅ"  # 编号 and 序号, where they are too little Chinese to tell GBK by
 )
 _FEWEST_ROWS = 4  # fewer may count up by chance
 
@@ -56,13 +58,19 @@ def _distinct_share(cells: Cells) -> float:
     return (len(numbers) + len(cells.word_counts())) / max(int((cells.word != EMPTY).sum()), 1)
 
 
+def could_be_ids(cells: Cells) -> bool:
+    return _distinct_share(cells[:1000]) >= 0.9 and _serials(cells) is not None
+
+
 def is_id(cells: Cells, heading: str | None, leading: bool, name: str) -> bool:
     """`heading` is None without a header. `leading` says that only ids stand to the left."""
+    if heading and not heading.isascii():
+        heading = "".join(heading.split())  # 序 号
     if heading and _ID.fullmatch(heading):
-        return _distinct_share(cells) > 0.75
+        return _distinct_share(cells) > 0.75 and not (cells.number % 1 > 0).any()
     if heading and _MAYBE_ID.fullmatch(heading) and counts_up(cells):
         return True
-    if not leading or _distinct_share(cells[:1000]) < 0.9 or (serials := _serials(cells)) is None:
+    if not leading or not could_be_ids(cells):
         return False
     if heading == "":  # a pandas index, perhaps shuffled or filtered
         return True
@@ -72,11 +80,8 @@ def is_id(cells: Cells, heading: str | None, leading: bool, name: str) -> bool:
         return False
     if counts_up(cells):
         return True
-    if (
-        (np.diff(serials) > 0).all()
-        and 0 <= serials[0] <= len(cells)
-        and serials[-1] <= 2 * len(cells) + 1
-    ):
+    numbers, rows = cells.number.astype(float), len(cells)
+    if (np.diff(numbers) > 0).all() and 0 <= numbers[0] <= rows and numbers[-1] <= 2 * rows + 1:
         raise InputError(
             f"column {name} could be row ids with gaps, or an attribute. "
             f"Say --ignore {name} or --continuous {name}"

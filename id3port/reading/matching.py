@@ -8,14 +8,15 @@ import numpy as np
 
 from ..errors import InputError
 from ..table import MISSING, Attribute, Column, Table, find_columns, find_name
-from ..text import plural, some
+from ..text import some
 from .cells import Cells
 from .columns import Coder
 from .frame import Frame, find_frame
-from .ids import counts_up, is_id
+from .ids import is_id
 from .notes import describe_reading
 from .sources import blaming, name_of, open_sheet
 from .tables import Reading, read_features, refuse_twins, refuse_unlabelled
+from .unheaded import name_columns
 
 
 def read_like(
@@ -40,8 +41,9 @@ def read_like(
     with blaming(name_of(source)):
         sheet = open_sheet(source, how.sheet, how.range, how.encoding)
         frame = find_frame(sheet, how.header, features or [*names, target.name])
-        headings = _match_headings(frame, features, names, target.name, how, sheet.corner[1])
-        coder = how.coder(sheet, frame)
+        coder, headings = how.coder(sheet, frame), frame.headings or []
+        if features or not headings:
+            headings = name_columns(sheet, frame, features, attributes, target, how)
         label = find_columns(None if how.label is None else [how.label], headings, "--label")
         found = [find_name(name, headings) for name in names]
         found.append(label[0] if label else find_name(target.name, headings))
@@ -50,7 +52,8 @@ def read_like(
             if found[index] is None:
                 raise InputError(
                     f"there is no column {[*names, target.name][index]}. The columns are "
-                    f"{some(headings, 30)}; see --no-header, --features and --label"
+                    f"{some([name for name in headings if name], 30)}; "
+                    "see --no-header, --features and --label"
                 )
         blank = Cells.of_numbers(np.full(len(frame.lines), np.nan))
         *columns, classes = [
@@ -59,6 +62,13 @@ def read_like(
         ]
         if needed is None:
             refuse_unlabelled(classes, frame)
+            if classes.data.min() >= len(target.categories):
+                raise InputError(
+                    f"its classes, {some(classes.categories[len(target.categories) :])}, are none "
+                    f"of the training table's, {some(target.categories)}. Spell them alike"
+                )
+        if how.header is None and not frame.headings:
+            _refuse_strange_first_row(columns, attributes, frame)
     spare = [at for at in range(len(headings)) if at not in found]
     has_ids = spare and is_id(frame.columns[spare[0]], headings[spare[0]] or "id", False, "")
     table = Table(
@@ -71,31 +81,21 @@ def read_like(
     return table
 
 
-def _match_headings(
-    frame: Frame, features: list[str], names: list[str], label: str, how: Reading, left: int
-) -> list[str]:
-    if frame.headings and not features:
-        return frame.headings
-    positions = [left + position for position in frame.positions]
-    numbered = [f"x{position + 1}" for position in positions]
-    if not features and {*names, label} <= set(numbered):  # laid out as the training file was
-        return numbered
-    by_position = [] if how.label is None or how.label in (label, *features) else [how.label]
-    placed = dict.fromkeys(find_columns(by_position, numbered, "--label"), label)
-    ignored = find_columns(how.ignore, numbered, "--ignore")
-    free = [at for at in range(len(numbered)) if at not in ignored and at not in placed]
-    wanted = features or names
-    spare = len(free) - len(wanted)
-    if spare > 1 or (spare == 1 and len(frame.lines) > 3 and counts_up(frame.columns[free[0]])):
-        del free[0]
-    # An empty column in between may be a gap, or an attribute that is missing throughout.
-    if len(free) - len(wanted) not in (0, not placed) or positions[-1] - left >= len(positions):
+def _refuse_strange_first_row(
+    columns: list[Column], attributes: Sequence[Attribute], frame: Frame
+) -> None:
+    """A header with other names would be classified as a row."""
+    unseen = [
+        column.data[:50] >= len(attribute.categories)
+        for column, attribute in zip(columns, attributes)
+        if not attribute.continuous
+    ]
+    if len(unseen) > 2 and len(frame.lines) > 1 and np.all(unseen, 0).nonzero()[0].tolist() == [0]:
         raise InputError(
-            f"there is no header, and {plural(len(numbered), 'column')} do not match the "
-            f"{plural(len(wanted), 'attribute')} {some(wanted)}. Add a header row"
+            f"row {frame.lines[0]} has neither the names of the attributes nor any of their "
+            f"values. Head the columns {some([each.name for each in attributes])}, or say "
+            "--no-header"
         )
-    placed.update(zip(free, [*wanted, label]))
-    return [placed.get(at, "") for at in range(len(numbered))]
 
 
 def code_like(coder: Coder, attribute: Attribute, cells: Cells) -> Column:

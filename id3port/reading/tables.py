@@ -19,7 +19,8 @@ from ..table import (
 from ..text import plural
 from .cells import EMPTY, Cells, Sheet
 from .columns import Coder
-from .frame import CLASS_HEADING, Frame, find_frame
+from .frame import Frame, find_frame
+from .headers import CLASS_HEADING
 from .ids import counts_up, is_id
 from .notes import describe_reading
 from .sources import blaming, is_path, name_of, open_sheet
@@ -143,6 +144,8 @@ def _training_table(
     columns = [coder.column(header[p], cells[p], kinds.get(p)) for p in attributes]
     table = Table(columns, target, source, cells[ids[-1]].text if ids else None, header=header)
     table.id_columns = [header[position] for position in dropped]
+    if columns[0].continuous and len(table) > 5 and counts_up(cells[attributes[0]][:1000]):
+        coder.notes.append(f"{columns[0].name} counts 1, 2, 3, ... (see --ignore)")
     left_out = [f"{name} (row ids)" for name in table.id_columns] + frame.skipped
     left_out += [header[p] for p in ignored if p != label] + [f"{header[p]} (empty)" for p in empty]
     table.notes = describe_reading(table, sheet, frame, left_out, coder.notes)
@@ -210,5 +213,5 @@ def refuse_unlabelled(target: Column, frame: Frame) -> None:
     for row in np.flatnonzero(target.missing)[:1]:
         raise InputError(
             f"row {frame.lines[row]} has no class in column {target.name}. Fill it in, leave the "
-            "row out with --range, or see --label and --missing"
+            "row out with --range, or see --label, --ignore and --missing"
         )

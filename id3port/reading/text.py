@@ -12,20 +12,26 @@ from .cells import Sheet, sheet_of_rows
 
 Lines = Callable[[], Iterator[str]]
 
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252",
+)  # fmt: skip
 # In order of preference. Single characters go straight to the csv module; the rest are patterns.
 _SEPARATORS = ("\t", ";", ",", "[,，]", "[;；]", "|", "、", r"\s*\t\s*|\s\s+", r"\s+")
 MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:|\s]+")
+_ROW_END = re.compile(r"[;；](?=\s*$)")  # as in a MATLAB matrix
 _END = "\x00"  # a last line that an unclosed quote would swallow
 
 
 def encoding_of(raw: bytes) -> str:
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    encodings = ["utf_8", "utf_16", "gb18030", "cp1252", "big5"]
-    best = from_bytes(raw, cp_isolation=encodings, threshold=1.0).best()
-    if best is None:
-        raise InputError("this is not text in a known encoding. Save it as UTF-8")
-    return best.encoding
+    encoding = detect(
+        raw, include_encodings=_ENCODINGS, max_bytes=len(raw), compat_names=False,
+        no_match_encoding=None,
+    )["encoding"]  # fmt: skip
+    if encoding is None:
+        raise InputError("this is a binary file, or text in an unknown encoding. Save it as UTF-8")
+    return encoding
 
 
 def decode(raw: bytes) -> str:
@@ -47,12 +53,12 @@ def read_text(raw: bytes, encoding: str | None) -> Sheet:
         elif any(MARKDOWN_RULE.fullmatch(b) and "|" in a for a, b in pairwise(sample)):
             sheet = _read_markdown(lines)
         else:
-            sheet = _read_delimited(lines, sample[:60])
+            sheet = _read_delimited(lines(), sample[:60])
     except (LookupError, UnicodeError):
         raise InputError(f"this cannot be read as {encoding}. Check --encoding") from None
     except csv.Error as error:
         raise InputError(f"this is not a table, or a quote is never closed ({error})") from None
-    sheet.details.append(encoding.replace("_", "-").upper().replace("GB18030", "GBK"))
+    sheet.details.append(encoding.upper().replace("GB18030", "GBK").removesuffix("-SIG"))
     return sheet
 
 
@@ -62,6 +68,8 @@ def _refuse_other_text(sample: list[str]) -> None:
         raise InputError("this is not a table but a binary file. Save it as xlsx or CSV")
     if re.match(r"(?i)<(!doctype|html|\?xml|table|svg)|\{\s*[\"']|\{\\rtf|\[\s*[\[{]", start):
         raise InputError("this is not a table but HTML, XML, JSON or RTF. Save it as xlsx or CSV")
+    if re.match(r"(\w+ ?= ?[\[{]+\s*)?\[[^\[\]\n]*,[^\[\]\n]*\],?\s*\n\s*\[", start):
+        raise InputError("this is not a table but a program's list. Remove the brackets and quotes")
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
@@ -80,21 +88,22 @@ def _fit(sample: list[str], separator: str) -> tuple[float, int]:
         return 0, 1
     width = max(widths, key=lambda each: (widths[each], each))
     # Trailing separators may come and go. Cells that end in one were cut in the wrong place.
+    trailing = 2 * sum(not row[-1].strip() for row in rows) >= len(rows)
     good = sum(
         len(row) > 1
         and not any(cell.strip() for cell in row[width:])
-        and (len(row) >= width or (len(row) == width - 1 and _mostly_trailing(rows)))
+        and len(row) >= width - trailing
         and not row[0].endswith((",", "，", ";", "；"))
         for row in rows
     )
-    return good / len(rows), width
+    lacks_id_heading = len(rows[0]) == width - 1 > 1 and not trailing
+    return (good + lacks_id_heading / 2) / len(rows), width
 
 
-def _mostly_trailing(rows: list[list[str]]) -> bool:
-    return 2 * sum(not row[-1].strip() for row in rows) >= len(rows)
-
-
-def _read_delimited(lines: Lines, sample: list[str]) -> Sheet:
+def _read_delimited(lines: Iterable[str], sample: list[str]) -> Sheet:
+    ended = [_ROW_END.sub("", line) for line in sample]
+    if ended != sample and not re.search("[;；]", "".join(ended)):
+        lines, sample = (_ROW_END.sub("", line) for line in lines), ended
     fits = {separator: _fit(sample, separator) for separator in _SEPARATORS}
     # Blanks also stand inside cells and titles, so they must do clearly better to count.
     handicap = {r"\s+": 0.25 if max(fits[s][0] for s in ",;") > 0.5 else 0}
@@ -104,7 +113,7 @@ def _read_delimited(lines: Lines, sample: list[str]) -> Sheet:
     closed = []
 
     def rows() -> Iterator[list[str]]:
-        for row in _split(chain(lines(), ["\n", _END]), separator):
+        for row in _split(chain(lines, ["\n", _END]), separator):
             if row == [_END]:
                 closed.append(True)
             else:
