@@ -317,7 +317,7 @@ TENNIS = (ANSWERS / "indented.txt").read_text(encoding="utf-8")
         ("watermelon2", "Gain(D,纹里)=0.381", "which rows and attribute"),
         ("watermelon2", "Gain(D,纹理)=O.381", "not a number"),
         ("watermelon2", "Gain(D,纹理)=0.3.81", "not a number"),
-        ("watermelon2", "Gain(D,根蒂)=0.143\n第二层\nGain(D,根蒂)=0.458", "another node"),
+        ("watermelon2", "Gain(D,根蒂)=0.143\n第二层\nGain(D,根蒂)=0.458", "which rows"),
         ("tennis", TENNIS.replace("Overcast", "Overcats"), "line 4"),
         ("tennis", TENNIS.replace("weak -> yes", "weak -> yse"), "line 7"),
         ("tennis", TENNIS.replace("Outlook = Sunny", "Outlok = Sunny"), "line 1"),

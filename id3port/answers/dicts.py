@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..errors import MAX_ANSWER_DEPTH, InputError
-from .model import Twig
+from .model import TOO_DEEP, Twig
 from .vocabulary import Question, Vocabulary, quote
 
 _STRING = (
@@ -96,9 +96,7 @@ class _Parser:
                 if not sign:
                     child.label = self.words.whole_label(word)
                 elif len(stack) >= MAX_ANSWER_DEPTH:
-                    raise InputError(
-                        f"it is nested deeper than the limit of {MAX_ANSWER_DEPTH:,} levels"
-                    )
+                    raise InputError(TOO_DEEP)
                 else:
                     stack.append((child, self._question()))
         if re.compile(rf"\s*+(\}}|,\s*+{_WORD}\s*+:)").match(self.text, self.position):

@@ -4,21 +4,35 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..errors import MAX_ANSWER_DEPTH
 from ..node import Node
 from ..replay import Test
 from ..table import Table
+
+TOO_DEEP = f"it is nested deeper than the limit of {MAX_ANSWER_DEPTH:,} levels"
+
+
+@dataclass(eq=False)
+class Doubt:
+    """Shared by figures that are about the same rows, where the answer does not say which."""
+
+    clue: str  # the words before them
+    has_guess: bool  # their path is the likeliest node; otherwise it is only somewhere above
+    splits_on: str = ""  # the attribute that is scored next
 
 
 class Claim(NamedTuple):
     """A figure that the answer states."""
 
-    kind: str  # entropy, gini, remainder, threshold, or a score of `Candidates`
+    kind: str  # entropy, gini, remainder, threshold, root, or a score of `Candidates`
     value: float
     unit: float  # of its last digit
     text: str  # the number as it was written
     path: tuple[Test, ...] = ()
     attribute: int | None = None
     point: Test | None = None  # the threshold or value, where the answer names one
+    line: int = 0
+    doubt: Doubt | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -65,4 +79,5 @@ class Answer:
     tree: Twig | None = None
     claims: list[Claim] = field(default_factory=list)
     skipped: list[int] = field(default_factory=list)  # the numbers of lines that were not checked
+    unread: str | None = None  # why a part that seems to matter was not checked
     assumed: list[str] = field(default_factory=list)  # what had to be taken for granted

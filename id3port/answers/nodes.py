@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ..errors import InputError
+from ..errors import MAX_ANSWER_DEPTH, InputError
 from ..node import Node, walk
 from ..replay import SCORES, Test
 from ..text import spell
 from ..treefile import read_json
-from .model import Answer, Claim, Twig
+from .model import TOO_DEEP, Answer, Claim, Twig
 from .vocabulary import Names, Question, Vocabulary
 
 _JSON_FIGURES = ("gain", "intrinsic_value", "gain_ratio", "gini_index")
@@ -53,6 +53,8 @@ def _from_records(content: dict[str, Any], words: Vocabulary) -> Answer:
         node, parent = Node(record["class"]), record["parent"]
         if number and not 0 <= parent < number:
             raise InputError(f"node {number}'s parent is no split above it (a cycle, or a gap)")
+        if number and len(paths[parent]) >= MAX_ANSWER_DEPTH:
+            raise InputError(TOO_DEEP)
         if number:
             above = records[parent]
             node.name, node.branch = above["attribute"], record["branch"]

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from ..errors import MAX_ANSWER_DEPTH, InputError
 from ..replay import Test
-from .figures import KIND, kind_of, read_number
-from .model import Claim, Twig
+from .model import TOO_DEEP, Claim, Twig
+from .notation import KIND, kind_of, read_number
 from .vocabulary import NUMBER, Question, Vocabulary, operator_at_start, quote
 
 _MARGIN = re.compile(
@@ -61,9 +61,7 @@ class Outline:
         here = self._parse(above, _Open(indent, above.tests, number), text, alone)
         if here is not above:
             if len(here.tests) > MAX_ANSWER_DEPTH:
-                raise InputError(
-                    f"it is nested deeper than the limit of {MAX_ANSWER_DEPTH:,} levels"
-                )
+                raise InputError(TOO_DEEP)
             above.has_children = True
             self.opened.append(here)
         self.stack[depth:] = [here] * (here is not above)

@@ -11,7 +11,7 @@ from ..reading import matfile
 from ..reading.sources import read_bytes
 from ..reading.text import decode
 from ..replay import Place
-from .model import Answer
+from .model import TOO_DEEP, Answer
 from .nodes import read_nodes, read_tree_json
 from .text import read_answer_text
 from .vocabulary import Vocabulary
@@ -38,7 +38,6 @@ def read_answer(answer: Any, words: Vocabulary, root: Place) -> Answer:
         ):
             raise InputError("this is a document or a picture. Paste the answer into a text file")
         answer = decode(raw)
-    too_deep = InputError(f"it is nested deeper than the limit of {MAX_ANSWER_DEPTH:,} levels")
     try:
         text = answer if isinstance(answer, str) else repr(answer)
     except RecursionError:
@@ -46,7 +45,7 @@ def read_answer(answer: Any, words: Vocabulary, root: Place) -> Answer:
             "this dict is nested too deeply for Python to print. Pass its text"
         ) from None
     if any(sign * 2 * MAX_ANSWER_DEPTH in text for sign in "{[("):
-        raise too_deep
+        raise InputError(TOO_DEEP)
     if text.lstrip().startswith("{") and re.search(r'"nodes"\s*:\s*\[', text):
         return read_tree_json(text, words)
     return read_answer_text(text, words)

@@ -8,19 +8,24 @@ from ..errors import InputError
 from ..reading.sources import blaming
 from ..reading.text import markdown_cells
 from .dicts import find_dicts
-from .figures import Figures, is_header, without_markup
+from .figures import Figures, leads_into_figures
 from .model import Answer, Twig
+from .notation import without_markup
 from .outlines import Outline, margin_of
-from .vocabulary import Vocabulary, narrow
+from .phrases import is_header
+from .vocabulary import Vocabulary, mentions, narrow
 
+_LONGEST_LINE = 200_000  # but for a dict
 _RULING = re.compile(r"[-=_*`~$\s|│:]*+|`{3,}+\w*|\\(begin|end)\{\w+\*?\}")
+_CARRIED = re.compile(r"[\s&]*+([=≈]|[-+×]\s*(\(|\d+/\d|Σ|∑|\\))")
+_DRAWN = re.compile(r"(?i)决策树|\btree\b|->|→|/\s+[|\\]")
 _HEADING = re.compile(r"\s*+(#|Node \d|结点 \d)|.*:[*\s]*+$")
 
 
 def read_answer_text(text: str, words: Vocabulary) -> Answer:
     trees, text = find_dicts(narrow(_essence(text)), words)
     reader = _Lines(words, list(_joined(text)))
-    tree = reader.read()
+    tree = reader.read(has_dict=bool(trees))
     trees += [tree] if tree else []
     if len(set(map(_shape, trees))) > 1:
         raise InputError("it holds different trees. Put each into a file of its own")
@@ -30,7 +35,9 @@ def read_answer_text(text: str, words: Vocabulary) -> Answer:
             "no tree and no figure was found. An answer is a nested dict, an indented outline, "
             "Weka's text, IF-THEN rules, or lines such as Gain(D,attribute)=0.381"
         )
-    return Answer(trees[0] if trees else None, claims, sorted(reader.skipped))
+    if trees:
+        return Answer(trees[0], claims, sorted(reader.skipped))
+    return Answer(None, claims, sorted(reader.skipped), reader.unread())
 
 
 def _essence(text: str) -> str:
@@ -47,13 +54,16 @@ def _essence(text: str) -> str:
 
 
 def _joined(text: str) -> Iterator[tuple[int, str]]:
-    """Numbered lines, without empty ones. A line that begins with = goes on from the one above."""
+    """Numbered lines, without empty ones. A formula that is wrapped becomes one line."""
     start = 0
     parts: list[str] = []
     for number, line in enumerate(text.split("\n"), 1):
         if _RULING.fullmatch(line):
             continue
-        if parts and re.match(r"[\s&]*+[=≈]", line) and re.search(r"\)[\s&]*+([=≈]|$)", parts[0]):
+        goes_on = parts and (
+            _CARRIED.match(line) or re.search(r"[\d)]\s*[-+×=]\s*$", parts[-1][-40:])
+        )
+        if goes_on and re.search(r"\)[\s&]*+([=≈]|$)", parts[0]):
             parts[-1] = parts[-1].rstrip("\\ ")
             parts.append(line.replace("&", " "))
             continue
@@ -89,12 +99,16 @@ class _Lines:
         self.failures: dict[int, InputError] = {}  # why a line is no part of a tree
         self.header: list[str] = []  # of the table that is being read
 
-    def read(self) -> Twig | None:
+    def read(self, has_dict: bool) -> Twig | None:
         for index, (number, line) in enumerate(self.lines):
+            self.figures.number = number
             with blaming(f"line {number}"):
+                if len(line) > _LONGEST_LINE:
+                    raise InputError(f"it is longer than the limit of {_LONGEST_LINE:,} characters")
                 if not (self._table_row(number, line) or self._figures(line)):
                     self._other(index, number, line)
-        self._refuse_broken_tree()
+        if self.outline.rules or not has_dict:
+            self._refuse_broken_tree()
         if not self.outline.rules and len(self.outline.opened) == 1:
             self.skipped += self.outline.lines
         return self.outline.tree()
@@ -126,7 +140,7 @@ class _Lines:
 
     def _other(self, index: int, number: int, line: str) -> None:
         following = self.lines[index + 1][1] if index + 1 < len(self.lines) else ""
-        leads_to_figures = Figures.leads_into(following)
+        leads_to_figures = leads_into_figures(following)
         titled = _HEADING.match(line)
         bare = leads_to_figures and not self.words.chain(line.strip(" \t-*"))[1].strip()
         if (titled and (titled[1] or leads_to_figures)) or bare:
@@ -138,6 +152,7 @@ class _Lines:
         except InputError as error:
             self.skipped.append(number)
             self.failures[index] = error
+            self.figures.passed_over(line)
 
     def _refuse_broken_tree(self) -> None:
         """A line of the tree that was passed over would make a right tree look wrong."""
@@ -149,7 +164,7 @@ class _Lines:
                 suspect = not self.figures.claims and len(self.outline.opened) + index == 1
                 suspect = suspect and self.outline.resembles(line)
                 suspect |= len(self.outline.opened) > 1 and index > inside[0]
-            elif inside[0] < index < inside[-1]:
+            elif not inside or inside[0] < index < inside[-1]:
                 suspect = not _HEADING.match(line) or self.outline.resembles(line)
             else:
                 hangs_on = index > inside[-1] and margin_of(line) != ""
@@ -157,3 +172,23 @@ class _Lines:
                 suspect = near and (hangs_on or self.outline.resembles(line))
             if suspect:
                 raise InputError(f"line {number}: {error}")
+
+    def unread(self) -> str | None:
+        """Why a few right figures do not make this answer right: more of it was passed over."""
+        skipped, table = set(self.skipped), self.words.table
+        first = min((claim.line for claim in self.figures.claims), default=0)
+        lines = {n: line[:2000] for n, line in self.lines if n in skipped and n > first}
+        for number, line in lines.items():
+            starts = self.words.attributes.at_start(line.strip(" \t-*•"))
+            if any(re.match(r"\s*[:=\s]\s*0?\.\d\d+\W*$", rest) for _, rest in starts):
+                return f"line {number}: it is not clear which figure this is. Write Gain(D,a)=..."
+        start = next((number for number, line in lines.items() if _DRAWN.search(line)), None)
+        text = "\n".join(line for number, line in lines.items() if start and number >= start)
+        values = (sum(mentions(text, v) for v in c.categories[:50]) for c in table.columns)
+        classes = {code for name, code in self.words.classes.exact.items() if mentions(text, name)}
+        if len(classes) > 1 and max(values) > 1:
+            return (
+                f"line {start}: a tree seems to follow, in a form that cannot be read. Write it as "
+                "a nested dict, an indented outline or IF-THEN rules"
+            )
+        return None

@@ -12,7 +12,9 @@ from ..table import Table, loose
 from ..text import one_line, some, spell
 
 NUMBER = r"[-+]?(?:\d{1,400}(?:\.\d{0,400})?|\.\d{1,400})(?:[eE][-+]?\d{1,3})?"
-_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2212: ord("-")}
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
+    [0x2212, 0x2013], ord("-")
+)
 _NARROW_TABLE = _NARROW | {0x3000: "  ", 0xA0: " ", 0xFEFF: "", 0x200B: ""}
 _QUOTES = "'\"‘’“”`*「」"
 _SPELLINGS = {
@@ -37,6 +39,10 @@ _MELONS = {"好瓜": "是", "坏瓜": "否", "是": "好瓜", "否": "坏瓜"}
 def narrow(text: str) -> str:
     """Full-width letters and punctuation as their ASCII forms."""
     return text if text.isascii() else text.translate(_NARROW_TABLE)
+
+
+def mentions(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<![a-z\d]){re.escape(narrow(name))}(?![a-z\d])", text, re.I))
 
 
 def quote(text: str) -> str:
@@ -99,10 +105,15 @@ class Vocabulary:
 
     def __init__(self, table: Table, class_names: Mapping[str, str]) -> None:
         self.table, self.values = table, cache(lambda at: Names(table.columns[at].categories))
-        # Li Hang calls the attributes A1, A2, ...
-        numbered = {f"A{at + 1}": at for at in range(len(table.columns))}
-        taken = any(re.fullmatch(r"(?i)a\s*\d+", name) for name in table.names)
-        self.attributes = Names(table.names, {} if taken else numbered)
+        # Li Hang calls the attributes A1, A2, ..., scikit-learn feature_0, ..., and 特征B is B.
+        others = {
+            other: at
+            for at, name in enumerate(table.names)
+            for other in (f"A{at + 1}", f"feature_{at}", re.sub("^(特征|属性)(?=[A-Z]$)", "", name))
+            if other not in table.names
+        }
+        taken = any(re.fullmatch(r"(?i)(a|feature_)\s*\d+", name) for name in table.names)
+        self.attributes = Names(table.names, {} if taken else others)
         codes = {name: code for code, name in enumerate(table.classes)}
         aliases = {
             new: codes[old] for old, new in _MELONS.items() if old in codes and new not in codes
@@ -174,12 +185,19 @@ class Vocabulary:
             yield asked._replace(operator=operator), rest
 
     def labels(self, text: str) -> Iterator[tuple[int | None, str]]:
-        """A leaf's class: 是, 好瓜=是, class: yes, 为坏瓜. None is Weka's null."""
+        """A leaf's class: 是, class: yes, 为坏瓜, 不是好瓜, ['yes']. None is Weka's null."""
+        text = re.sub(r"^\s*weights: \[[^\]]*\]", "", text)
         for _, rest in self.class_headings.at_start(text):
             operator, rest = operator_at_start(rest)
             yield from self.classes.at_start(rest) if operator == "=" else ()
         yield from self.classes.at_start(text)
         yield from self.classes.at_start(re.sub(r"^\s*(判定?为|是|为)", "", text))
+        if len(self.table.classes) == 2 and (denied := re.match(r"\s*(不是|not )", text)):
+            for code, rest in self.classes.at_start(text[denied.end() :]):
+                yield 1 - code, rest
+        listed = re.match(r"\s*\[([^\]]*)\]", text)
+        if listed and (label := self.classes.find(listed[1])) is not None:
+            yield label, text[listed.end() :]
         if null := re.match(r"\s*(null|None)\b", text):
             yield None, text[null.end() :]
 

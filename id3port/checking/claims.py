@@ -12,44 +12,49 @@ from ..replay import KNOWN, Candidates, Place, Test
 from ..rules import TOLERANCE, Array
 from ..text import Wording, spell
 from .mistakes import faulty_gains
+from .sentences import sentence
 from .splits import candidate_at
 
 _NAMES = {
     "entropy": "Ent(D{})", "gini": "Gini(D{})", "remainder": "Ent(D | {})", "gain": "Gain(D, {})",
     "intrinsic_value": "IV({})", "gain_ratio": "Gain_ratio(D, {})", "threshold": "threshold({})",
-    "gini_index": "Gini_index(D, {})",
+    "gini_index": "Gini_index(D, {})", "fall": "Gini_gain(D, {})", "known entropy": "Ent(D~{})",
 }  # fmt: skip
 _IN_BITS = ("entropy", "remainder", "gain", "intrinsic_value")
 
 
-def fault_in(claim: Claim, place: Place, say: Wording) -> tuple[str, list[str]] | None:
-    """What is wrong with a figure, and the mistakes that reproduce it."""
-    table = place.table
-    subject = "" if claim.attribute is None else table.names[claim.attribute]
-    name = _NAMES[claim.kind].format(claim.point.text(table) if claim.point else subject)
+def _for(claim: Claim, place: Place) -> Place:
+    """A score of one value against the rest needs binary candidates."""
+    if claim.point and not place.table.kinds[claim.point.attribute] and not place.options.binary:
+        return replace(place, options=replace(place.options, binary=True))
+    return place
+
+
+def holds(claim: Claim, place: Place) -> bool:
     if not len(place.rows):
-        text = say(
-            f"{name} is given, but no row reaches this node.",
-            f"给出了 {name}，但没有样本到达这个结点。",
-        )
-        return (text, ["nan-entropy"] * math.isnan(claim.value)) if claim.value != 0 else None
-    if claim.point and not table.kinds[claim.point.attribute] and not place.options.binary:
-        place = replace(place, options=replace(place.options, binary=True))
+        return claim.value == 0
+    place = _for(claim, place)
+    if claim.kind == "threshold" and _parts_as_best(claim, place):
+        return True
+    # Under the Gini criterion, "gain" may well mean the fall in the Gini value.
+    falls = claim.kind == "gain" and place.options.criterion == "gini"
+    readings = [claim, claim._replace(kind="fall")][: 1 + falls]
+    return any(_matches(claim, _values(reading, place)) for reading in readings)
+
+
+def fault_in(claim: Claim, place: Place, say: Wording) -> tuple[str, list[str]]:
+    """What is wrong with a figure that does not hold, and the mistakes that reproduce it."""
+    subject = "" if claim.attribute is None else place.table.names[claim.attribute]
+    name = _NAMES[claim.kind].format(claim.point.text(place.table) if claim.point else subject)
+    if not len(place.rows):
+        return sentence(say, "no rows", name=name), ["nan-entropy"] * math.isnan(claim.value)
+    place = _for(claim, place)
     right = _values(claim, place)
-    if _matches(claim, right) or (claim.kind == "threshold" and _parts_as_best(claim, place)):
-        return None
     digits = max(say.digits, min(15, -round(math.log10(claim.unit or 1e-15))))
-    shown = (
-        spell(right[0])
-        if claim.kind == "threshold"
-        else replace(say, digits=digits).number(right[0])
-    )
-    text = say(
-        f"{name} is {shown}, not {claim.text}.", f"{name} 应为 {shown}，而不是 {claim.text}。"
-    )
-    return text, [
-        name for name, values in _replayed(claim, place, right) if _matches(claim, values)
-    ]
+    shown = spell if claim.kind == "threshold" else replace(say, digits=digits).number
+    text = sentence(say, "wrong figure", name=name, right=shown(right[0]), given=claim.text)
+    replayed = _replayed(claim, place, right)
+    return text, [mistake for mistake, values in replayed if _matches(claim, values)]
 
 
 def _matches(claim: Claim, values: list[float]) -> bool:
@@ -68,6 +73,8 @@ def _parts_as_best(claim: Claim, place: Place) -> bool:
 
 def _values(claim: Claim, place: Place, worth: Array | None = None) -> list[float]:
     """The right value, and any that another reading allows. `worth` replaces the true gains."""
+    if claim.kind == "known entropy":  # of whichever attribute is meant
+        return rules.entropy(place.candidates.splits.known[:, place.candidates.first]).tolist()
     if claim.attribute is None:
         counts = [place.rows.counts]
         if place.trail:  # in a formula, a branch holds only the rows whose value is known
@@ -75,7 +82,7 @@ def _values(claim: Claim, place: Place, worth: Array | None = None) -> list[floa
         impurity = rules.entropy if claim.kind == "entropy" else rules.gini
         return [float(impurity(each.tolist())) for each in counts if each.any()]
     found = place.candidates
-    by_gini = claim.kind == "gini_index" or (
+    by_gini = claim.kind in ("gini_index", "fall") or (
         claim.kind == "threshold" and place.options.criterion == "gini"
     )
     worth = found.worth("gini" if by_gini else "gain") if worth is None else worth
@@ -112,7 +119,7 @@ def _replayed(claim: Claim, place: Place, right: list[float]) -> Iterator[tuple[
         if claim.kind == "entropy" and not place.rows.counts.all():
             yield "nan-entropy", [math.nan]
         return
-    for name, gains in faulty_gains(place.candidates, claim.kind == "gini_index"):
+    for name, gains in faulty_gains(place.candidates, claim.kind in ("gini_index", "fall")):
         yield name, _values(claim, place, gains)
     if claim.kind == "threshold":
         for later in np.flatnonzero(place.table.kinds).tolist():

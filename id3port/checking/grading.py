@@ -109,6 +109,15 @@ class Report(Result):
             judge = Judge(self.court, answer)
         except InputError as error:
             return Grade(name, "unreadable", [Problem([], one_line(str(error)))])
+        unread = answer.unread
+        if judge.unclear:
+            unread = (
+                f"line {judge.unclear[0]}: it is not clear which rows this figure is about. "
+                "Write it like Gain(D[attribute=value], attribute)"
+            )
+            answer.skipped = sorted({*answer.skipped, *judge.unclear})
+        if unread and not judge.problems:
+            return Grade(name, "unreadable", [Problem([], unread)])
         notes = [*self._scope(answer), *judge.notes]
         if answer.tree and not judge.problems:
             notes += self._comparisons(answer.tree)

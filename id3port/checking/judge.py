@@ -19,8 +19,9 @@ from ..replay.reasons import class_rule, row_list, tie_rule, why_stop
 from ..rules import TOLERANCE
 from ..text import some, spell
 from . import mistakes, pruned
-from .claims import fault_in
+from .claims import fault_in, holds
 from .court import Court
+from .locating import Locator
 from .sentences import sentence
 from .splits import Parting, on_paper, parting
 
@@ -41,6 +42,7 @@ class Judge:
         self.table, self.options = court.root.table, court.root.options
         self.problems: list[Problem] = []
         self.notes: list[str] = []
+        self.early: list[tuple[Twig, Place, str]] = []  # leaves that should be splits
         if answer.tree:
             try:
                 self._tree(answer.tree)
@@ -58,14 +60,31 @@ class Judge:
     def _claims(self, answer: Answer) -> None:
         """One figure is mostly near the last, so the places on the way to it are kept."""
         root = self.root if self.root.held is None else replace(self.root, held=None, _children={})
-        places: list[Place] = [root]
+        locator, places = Locator(root, self.say), [root]
+        claims = list(locator.placed(answer.claims))
         path: tuple[Test, ...] = ()
-        for claim in dict.fromkeys(answer.claims):
+        faulty = []
+        for claim in claims:
             shared = sum(takewhile(bool, map(operator.eq, path, claim.path)))
             path = claim.path
             places[shared:] = accumulate(path[shared:], Place.child, initial=places[shared])
-            if fault := fault_in(claim, places[-1], self.say):
-                self._fault(None, places[-1], *fault)
+            if claim.kind == "root":
+                self._root(claim.attribute or 0)
+            elif not holds(claim, places[-1]):
+                faulty.append((claim, places[-1]))
+        for claim, place in faulty:
+            text, causes = fault_in(claim, place, self.say)
+            # Among right figures, a short one is too likely to fit some mistake by chance.
+            by_chance = claim.unit >= 0.01 and claim.value >= 0 and 2 * len(faulty) < len(claims)
+            text += self.words("line", line=claim.line) * bool(claim.line)
+            self._fault(None, place, text, [] if by_chance else causes)
+        self.notes += locator.notes
+        self.unclear = sorted(set(locator.unclear))
+
+    def _root(self, attribute: int) -> None:
+        if not self.root.stop and not self.root.ranking.tied[attribute]:
+            given, best = self.table.names[attribute], self._best(self.root)
+            self._fault(None, self.root, self.words("wrong root", given=given, best=best))
 
     def _tree(self, tree: Twig) -> None:
         limit = self.options.max_nodes
@@ -88,6 +107,10 @@ class Judge:
                 stack += reversed(below)
                 splits += [(twig, place, below)] if self.options.prune else []
         self._pruned_splits(splits)
+        # A mistake that stops growth is named only if it explains every such stop.
+        behind = [set(mistakes.behind_leaf(twig, place)) for twig, place, _ in self.early]
+        for twig, place, text in self.early:
+            self._fault(twig, place, text, sorted(set.intersection(*behind)))
 
     def _name(self, label: int | None) -> str:
         return "null" if label is None else self.say.label(self.table.classes[label])
@@ -139,7 +162,7 @@ class Judge:
             if not (scores := pruned.why_not_cut(place, label or 0)):
                 return False
             text += self._pruning("pruning keeps", *scores)
-        self._fault(twig, place, text, mistakes.behind_leaf(twig, place))
+        self.early.append((twig, place, text))
         return True
 
     def _split(self, twig: Twig, place: Place) -> Children:
@@ -198,6 +221,8 @@ class Judge:
             text = words("not binary" if self.options.binary else "not multiway", name=name)
         if best := self._best(place):
             text += words("the best", best=best)
+        if criteria := mistakes.criteria_for(place, split):
+            text += words("best elsewhere", criteria=" / ".join(criteria))
         self._fault(twig, place, text, mistakes.behind_split(twig, place, parts))
         return False
 

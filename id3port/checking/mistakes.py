@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import rules
 from ..answers.model import Twig
+from ..options import CHOICES
 from ..replay import Candidates, Place
 from ..rules import Array
 from ..text import spell
@@ -102,10 +103,17 @@ def behind_split(twig: Twig, place: Place, parts: Parting) -> Iterator[str]:
         return
     if criterion in ("gain-ratio", "c45") and place.rank("gain").good[parts.split]:
         yield "ratio-over-entropy"
-    if any(place.rank(other).good[parts.split] for other in ("gain", "gain-ratio", "c45", "gini")):
+    if criteria_for(place, parts.split):
         yield "other-criterion"
     if place.rank(criterion, barred=_cut_above(place)).good[parts.split]:
         yield "continuous-once"
+
+
+def criteria_for(place: Place, split: int | None) -> list[str]:
+    """Those under which a split is among the best."""
+    return [
+        each for each in CHOICES["criterion"] if split is not None and place.rank(each).good[split]
+    ]
 
 
 def behind_leaf(twig: Twig, place: Place) -> Iterator[str]:

@@ -1,8 +1,19 @@
-"""What a verdict says about a tree, in English and in Chinese."""
+"""What a verdict says, in English and in Chinese."""
 
 from ..text import Wording
 
 _SENTENCES = {
+    "taken at": (
+        "Line {line} does not say which rows it is about. Its figures fit {where}.",
+        "第 {line} 行没有写明是哪个样本集，其数值与 {where} 相符。",
+    ),
+    "wrong figure": ("{name} is {right}, not {given}.", "{name} 应为 {right}，而不是 {given}。"),
+    "no rows": (
+        "{name} is given, but no row reaches this node.",
+        "给出了 {name}，但没有样本到达这个结点。",
+    ),
+    "wrong root": ("The root is {best}, not {given}.", "根结点应为 {best}，而不是 {given}。"),
+    "line": (" (line {line})", "（第 {line} 行）"),
     "too many nodes": (
         "It has {size} nodes, and the limit is {limit}.",
         "共 {size} 个结点，超过了上限 {limit}。",
@@ -55,6 +66,10 @@ _SENTENCES = {
         "{name} 的一个分支包含多个取值（CART 请加 --binary）。",
     ),
     "the best": (" The best is {best}.", "最优的是 {best}。"),
+    "best elsewhere": (
+        " This choice is the best under --criterion {criteria}.",
+        "在 --criterion {criteria} 下它才是最优的。",
+    ),
     "no branch": (
         "{name} has no branch for {values} (rows {ids}).",
         "{name} 的取值 {values} 没有分支（样本 {ids}）。",

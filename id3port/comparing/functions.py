@@ -63,7 +63,8 @@ def _fault(name: str, outcome: Outcome, place: Place, sent: Table, say: Wording)
     labels = [""]
     if name == "getGain":
         ours: list[Any] = [port.getGain(entropy, data, index) for index in range(len(at) - 1)]
-        labels = [f"{column.name}: " for column in columns]
+        given = say("given the right entropy", "传入正确的熵时")
+        labels = [f"{column.name}, {given}: " for column in columns]
     else:
         ours = [port.bestFeature(data) + 1 if name == "bestFeature" else getattr(port, name)(data)]
     if len(theirs) != len(ours):

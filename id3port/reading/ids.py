@@ -28,10 +28,14 @@ def is_id_name(heading: str) -> bool:
     return bool(_ID.fullmatch(heading) or _MAYBE_ID.fullmatch(heading))
 
 
+def _are_whole(numbers: Array) -> bool:
+    return bool((np.isfinite(numbers) & (numbers == np.rint(numbers))).all())
+
+
 def _serials(cells: Cells) -> Array | None:
     """The whole numbers in a column such as 1, 2, 3 or D1, D2, D3."""
     if cells.all_numbers:
-        return cells.number.astype(float) if (cells.number % 1 == 0).all() else None
+        return cells.number.astype(float) if _are_whole(cells.number) else None
     if (cells.word <= NUMBER).any():
         return None
     number, affixes = np.zeros(len(cells.words)), set()
@@ -67,7 +71,7 @@ def is_id(cells: Cells, heading: str | None, leading: bool, name: str) -> bool:
     if heading and not heading.isascii():
         heading = "".join(heading.split())  # 序 号
     if heading and _ID.fullmatch(heading):
-        return _distinct_share(cells) > 0.75 and not (cells.number % 1 > 0).any()
+        return _distinct_share(cells) > 0.75 and _are_whole(cells.number[cells.word == NUMBER])
     if heading and _MAYBE_ID.fullmatch(heading) and counts_up(cells):
         return True
     if not leading or not could_be_ids(cells):

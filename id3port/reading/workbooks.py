@@ -41,8 +41,8 @@ def read_workbook(raw: bytes, wanted: int | str | None) -> Sheet:
         name, details = _pick(wanted, book.sheet_names, "sheet")
         if archive:
             _check_span(archive, f"xl/worksheets/sheet{book.sheet_names.index(name) + 1}.xml")
-        page = book.get_sheet_by_name(name)
         is_ods = archive and "content.xml" in archive.namelist()
+        page = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
         merged = [] if is_ods else page.merged_cell_ranges
     except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, OSError) as error:
         if isinstance(error, PasswordError) or "EncryptedPackage".encode("utf-16-le") in raw:

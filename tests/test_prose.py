@@ -1,0 +1,91 @@
+"""Figures amid prose: a right one is never called wrong, nor a wrong one passed over.
+
+The values are those of Zhou's section 4.2, Li Hang's example 5.3 and Mitchell's chapter 3.
+"""
+
+import re
+
+import pytest
+
+from id3port import check
+
+ROOT = "Gain(D,色泽)=0.109\nGain(D,纹理)=0.381\n"
+SUBSETS = "D1(色泽=青绿)，D2(色泽=乌黑)\nEnt(D1)=1.000\nEnt(D2)=0.918\n"
+RIGHT = [
+    ("watermelon2", SUBSETS + ROOT + "清晰的记作D1。\nGain(D1,根蒂)=0.458; Gain(D1,敲声)=0.331"),
+    ("watermelon2", "Ent(D1)=0.954，Ent(D2)=0.985\nGain(D,根蒂)=0.143"),
+    ("watermelon2", ROOT + "接着算下一层\nGain(根蒂)=0.458\nGain(色泽)=0.043"),
+    ("watermelon2", ROOT + "色泽 信息增益: 0.043\n脐部 信息增益: 0.458"),
+    ("watermelon2", "Gain(D清晰,根蒂)=0.458\nGain(D稍蜷,色泽)=0.252"),
+    ("watermelon2", "色泽=乌黑：\nEnt=0.918\n色泽=浅白：\nEnt=0.722\nGain(D,色泽)=0.109"),
+    ("watermelon2", "各属性的信息增益：\n色泽：0.108\n根蒂：0.143"),
+    ("watermelon2", "信息增益: {'色泽': 0.108, '根蒂': 0.143}"),
+    ("watermelon2", "色泽、根蒂的信息增益分别为0.108、0.143"),
+    ("watermelon2", "H(好瓜)=0.998"),
+    ("watermelon2a", "Ent(D~)=0.985\nGain(D,色泽)=ρ×Gain(D~,色泽)=0.252"),
+    ("watermelon3", "Gain(D,密度)=0.262，划分点0.381"),
+    ("watermelon3", "密度的最优划分点为0.381，信息增益为0.262"),
+    ("abc", "Gain(D,B)=0.000; Gain(D,A)=0.082"),
+    ("loan", "g(D,A3)=0.420\n没有房子的人记为D2。\ng(D2,A1)=0.251\ng(D2,A4)=0.474"),
+    ("tennis", "Gain(S,Outlook)=0.246\nNow the sunny days.\nGain(Humidity)=0.970"),
+    ("tennis", "Entropy(S) = Entropy([9+,5-]) = 0.940\nH(Y|Wind) = 0.892"),
+    ("tennis", "Gini Gain(Outlook) = 0.116"),  # 45/98 - 12/35
+]  # fmt: skip
+
+
+def grade(table, text):
+    return check(table, text + "\n").answers[0]
+
+
+@pytest.mark.parametrize(("table", "text"), RIGHT)
+def test_right_figures_pass_and_each_of_them_is_read(table, text):
+    assert grade(table, text).verdict == "correct"
+    for figure in re.finditer(r"\d\.\d{3}", text):
+        changed = text[: figure.start()] + "0.555" + text[figure.end() :]
+        assert grade(table, changed).verdict != "correct", changed
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Gain(D,纹理)/IV(纹理) = 0.381/1.447 = 0.263",
+        "9/17×Ent(D[纹理=清晰]) = 0.405",
+        "Gain(D,纹理) - Gain(D,脐部) = 0.092",
+        "Gain(D,根蒂) = 0.998\n - (8/17×0.954 + 7/17×0.985)\n = 0.143",
+        "Gain(D,根蒂) = 0.998 –\n 0.855 = 0.143",
+        r"Gain(D,根蒂) = Ent(D) - \sum_{v=1}^3 \frac{|D^v|}{|D|} Ent(D^v) = 0.143",
+        "所以选择纹理作为根结点。",
+    ],
+)
+def test_a_part_of_a_formula_is_not_taken_for_the_whole(line):
+    assert grade("watermelon2", ROOT + line).verdict == "correct"
+
+
+def test_a_threshold_before_a_score_names_its_cut():
+    # 0.244 parts one bad melon from the other 16: 0.9975 - 16/17 × 1
+    assert grade("watermelon3", "t=0.244 时，Gain(D,密度)=0.056").verdict == "correct"
+    assert grade("watermelon3", "t=0.244 时，Gain(D,密度)=0.262").verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (ROOT + "Gain(D,根蒂)=0.458", "wrong"),  # right one level down, but nothing leads there
+        (ROOT + "还有\nGain(D,根蒂)=0.458", "unreadable"),
+        (ROOT + "还有\nGain(D,根蒂)=0.458\nGain(D,脐部)=0.289", "wrong"),
+        (SUBSETS.replace("1.000", "0.918"), "wrong"),
+        (ROOT + "所以选择触感作为根结点。", "wrong"),
+        (ROOT + "根蒂：0.543", "unreadable"),
+        (ROOT + "决策树：清晰的是坏瓜，模糊的是好瓜。", "unreadable"),
+    ],
+)
+def test_right_figures_do_not_carry_the_rest(text, verdict):
+    assert grade("watermelon2", text).verdict == verdict
+
+
+def test_a_mistake_is_not_named_on_a_coincidence():
+    assert grade("watermelon2", ROOT + "Gain(D,根蒂)=0.10").diagnosis == []  # 0.143 × ln 2 = 0.099
+    # soft and none share a letter, but hard and none do not, and growth stops at both.
+    stump = "{'tear-prod-rate': {'reduced': 'none', 'normal': {'astigmatism': "
+    answer = grade("lenses", stump + "{'no': 'soft', 'yes': 'hard'}}}}")
+    assert (answer.verdict, answer.diagnosis) == ("wrong", [])

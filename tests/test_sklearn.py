@@ -1,0 +1,53 @@
+"""The estimator."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from id3port import examples, grow
+from id3port.sklearn import ID3Classifier
+
+
+def melons(name):
+    frame = pd.read_csv(examples.path(name), index_col=0)
+    return frame.iloc[:, :-1], frame.iloc[:, -1]
+
+
+@parametrize_with_checks([ID3Classifier()])
+def test_scikit_learns_own_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("convention", ["matlab", "textbook"])
+def test_it_grows_the_same_tree_and_pickles(convention):
+    X, y = melons("watermelon3")
+    model = pickle.loads(pickle.dumps(ID3Classifier(convention=convention).fit(X, y)))
+    assert model.tree_.show("rules") == grow("watermelon3", convention=convention).show("rules")
+    assert model.predict(X).tolist() == y.tolist()
+    assert model.predict_proba(X)[:, 1].tolist() == (y == "是").tolist()
+
+
+def test_unseen_and_missing_values():
+    model = ID3Classifier().fit([["a"], ["a"], ["a"], ["b"]], [5, 5, 7, 7])
+    found = model.predict_proba(np.array([["a"], ["c"], [None]], object))
+    assert np.allclose(found, [[2 / 3, 1 / 3], [1 / 2, 1 / 2], [1 / 2, 1 / 2]])
+
+
+def test_pruning_reaches_the_accuracy_of_zhous_figure_4_7():
+    held = melons("watermelon2-validation")
+    model = ID3Classifier(convention="textbook", prefer="脐部", prune="post")
+    assert model.fit(*melons("watermelon2-train"), *held).score(*held) == 5 / 7
+
+
+def test_in_a_pipeline_in_a_parallel_search():
+    X = np.random.default_rng(0).integers(0, 2, (200, 3))
+    y = X[:, 0] & X[:, 1]
+    pipeline = make_pipeline(SimpleImputer(), ID3Classifier())
+    search = GridSearchCV(pipeline, {"id3classifier__max_depth": [1, 2]}, n_jobs=2).fit(X, y)
+    assert (search.best_params_, search.best_score_) == ({"id3classifier__max_depth": 2}, 1)
