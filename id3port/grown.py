@@ -11,6 +11,7 @@ from .node import Node
 from .options import Showing
 from .output import FIGURES, Result, write_text
 from .reading.sources import blaming, name_of, read_bytes
+from .routing import Router
 from .text import Wording
 from .tree import Tree
 
@@ -67,6 +68,10 @@ class Grown(Result):
     def wording(self) -> Wording:
         return self.showing.wording(self.tree.attributes, self.tree.target)
 
+    @cached_property
+    def router(self) -> Router:
+        return Router(self.tree)
+
     def show(self, format: str = "text") -> str:
         """The tree as text, dict, rules, table, dot or echarts."""
         return repr(replace(self, showing=replace(self.showing, format=format)))
@@ -75,7 +80,7 @@ class Grown(Result):
         """Classify the rows of a table, whose columns are matched by name."""
         from .prediction import predict
 
-        return predict(self.tree, table, self.wording, paths, self.inputs, reading)
+        return predict(self.router, table, self.wording, paths, self.inputs, reading)
 
     def draw(self, ax: "Axes | None" = None, **showing: Any) -> "Axes":
         """Like `drawTree`, with the options `style`, `details` and `draw_depth`."""

@@ -18,11 +18,12 @@ from .tree import NONE, Tree
 
 
 def predict(
-    tree: Tree, source: Any, say: Wording, paths: bool, inputs: tuple[Any, ...], reading: Any
+    router: Router, source: Any, say: Wording, paths: bool, inputs: tuple[Any, ...], reading: Any
 ) -> "Prediction":
+    tree = router.tree
     table = read_like(source, tree.attributes, tree.target, tree.used, **reading)
     inputs += tuple(filter(is_path, [source, reading.get("features")]))
-    return Prediction(tree, table, Router(tree).stops(as_matrix(table.columns)), say, paths, inputs)
+    return Prediction(tree, table, router.stops(as_matrix(table.columns)), say, paths, inputs)
 
 
 @dataclass(repr=False, eq=False)

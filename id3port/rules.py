@@ -50,16 +50,18 @@ def p_log2_p(count: Any, total: Any) -> Any:
     # Whole counts get the C library's log2, as in Octave: numpy's differs in the last bit.
     result = _fraction_table().take(total * _TABULATED + count, mode="clip")
     large = np.flatnonzero(total >= _TABULATED)
-    result[large] = list(map(p_log2_p, count[large].tolist(), total[large].tolist()))
+    result[large] = _with_c_log2(count[large] / total[large])
     return result
+
+
+def _with_c_log2(share: Array) -> Array:
+    return share * np.fromiter(map(math.log2, _nonzero(share).tolist()), float, len(share))
 
 
 @cache
 def _fraction_table() -> Array:
-    table = np.zeros((_TABULATED, _TABULATED))
-    for total in range(_TABULATED):
-        table[total, :total] = [p_log2_p(count, total) for count in range(total)]
-    return table.ravel()
+    total, count = np.divmod(np.arange(_TABULATED**2), _TABULATED)
+    return _with_c_log2(count / _nonzero(total))
 
 
 def _nonzero(values: Any) -> Any:
@@ -94,12 +96,16 @@ class Splits(NamedTuple):
     def total(self, per_branch: Array) -> Array:
         return np.bincount(self.owner, per_branch, self.known.shape[1])
 
-    def gain(self, impurity: Callable[[Counts], Any] = entropy) -> Array:
-        """Gain(D,a), equations 4.2 and 4.12. With `gini`, the fall in the Gini value."""
+    def gain(self, impurity: Callable[[Counts], Any] = entropy, before: Any = None) -> Array:
+        """Gain(D,a), equations 4.2 and 4.12. With `gini`, the fall in the Gini value.
+
+        `before` is the impurity of the known rows, if the caller has it already.
+        """
+        before = impurity(self.known) if before is None else before
         known = sum(self.known)
         share = sum(self.counts) / _nonzero(known).take(self.owner)
         remainder = self.total(share * impurity(self.counts))
-        return (impurity(self.known) - remainder) * (known / self.weight)
+        return (before - remainder) * (known / self.weight)
 
     def intrinsic_value(self) -> Array:
         """IV(a), equation 4.4, over the rows whose value is known."""

@@ -1,5 +1,6 @@
 """`grow` as a scikit-learn classifier. It needs the extra: pip install "id3port[sklearn]"."""
 
+from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +18,7 @@ from .exercise import Exercise, take
 from .grown import Grown
 from .options import Growing, Showing
 from .reading.matrices import matrix_like, table_like, table_of
-from .routing import Router, Stops, classify, probabilities
+from .routing import Stops, classify, probabilities
 from .rules import Array
 from .table import Column, Columns
 from .text import spell
@@ -76,8 +77,10 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         growing = Growing(**take(Growing, self.get_params()))
         X, y = self._checked(X, reset=True), column_or_1d(y, warn=True)
         check_consistent_length(X, y)
-        check_classification_targets(y)
-        self.classes_ = np.unique(y)
+        # Sorting every row's text would take as long as the fit.
+        distinct = np.array(list(dict.fromkeys(y.tolist())), y.dtype) if y.dtype == object else y
+        check_classification_targets(distinct)
+        self.classes_ = np.unique(distinct)
         if growing.prune and X_val is None:
             X, X_val, y, y_val = train_test_split(
                 X, y, test_size=self.validation_fraction, random_state=self.random_state
@@ -89,22 +92,24 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             check_consistent_length(X_val, y_val)
             held_out = table_like(self._checked(X_val, False), table.columns, self._target(y_val))
         self.tree_ = Grown.of(Exercise(table, growing, Showing(), held_out))
-        self._router = Router(self.tree_.tree)
         # The textbook convention orders the classes its own way.
         self._order = np.array([table.classes.index(name) for name in self.tree_.tree.classes])
         return self
 
     def _target(self, y: Any) -> Column:
-        y = np.asarray(y)
-        codes = np.searchsorted(self.classes_, y).clip(max=len(self.classes_) - 1)
-        codes[self.classes_[codes] != y] = len(self.classes_)
-        names = tuple(map(spell, self.classes_.tolist()))
+        known = {value: code for code, value in enumerate(self.classes_.tolist())}
+        y = np.ravel(y)
+        if y.dtype.kind == self.classes_.dtype.kind == "i" and np.isin(y, self.classes_).all():
+            codes = np.searchsorted(self.classes_, y)
+        else:
+            codes = np.fromiter(map(known.get, y.tolist(), repeat(len(known))), np.intp)
+        names = tuple(map(spell, known))
         return Column("class", names + ("(other)",) * int(codes.max() == len(names)), codes)
 
     def _stops(self, X: Any) -> tuple[Stops, int]:
         check_is_fitted(self)
         matrix = matrix_like(self._checked(X, reset=False), self.tree_.tree.attributes)
-        return self._router.stops(matrix), len(matrix)
+        return self.tree_.router.stops(matrix), len(matrix)
 
     def predict(self, X: Any) -> Array:
         stops, rows = self._stops(X)

@@ -33,7 +33,7 @@ class Attribute:
 class Column(Attribute):
     data: Array  # indices into `values` (or MISSING); if continuous, numbers (or NaN)
 
-    @property
+    @cached_property
     def missing(self) -> Array:
         return np.isnan(self.data) if self.continuous else self.data == MISSING
 

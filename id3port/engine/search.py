@@ -4,7 +4,8 @@ Columns are taken in blocks that fit the processor's cache. A "split" below is o
 block at one node.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -37,9 +38,11 @@ class Search:
     def score(self, level: Level) -> Scores:
         scores = Scores(*np.zeros((5, len(self.data.place), level.width)))
         impurity = rules.gini if self.options.criterion == "gini" else rules.entropy
+        whole = impurity(level.counts) if level.weight is None else None
         for block, splits, low, high in self._splits(level):
             shape = len(block), level.width
-            scores.gain[block] = splits.gain(impurity).reshape(shape)
+            before = None if whole is None else np.tile(whole, len(block))
+            scores.gain[block] = splits.gain(impurity, before).reshape(shape)
             if self.options.criterion in ("gain-ratio", "c45"):
                 scores.intrinsic_value[block] = splits.intrinsic_value().reshape(shape)
             scores.branches[block] = splits.total(splits.counts.max(0) > 0).reshape(shape)
@@ -51,11 +54,11 @@ class Search:
         data = self.data
         step = max(1, 2 * _BLOCK // (len(level.row) * max(2, len(level.counts))))
         weight = level.counts.sum(0)
-        if len(data.categorical):
-            cell = level.node + level.width * data.classes.take(level.row).astype(np.intp)
-        for start in range(0, len(data.categorical), step):
-            block = slice(start, start + step)
-            splits, code = self._by_value(level, block, cell, weight)
+        bins = lru_cache(maxsize=1)(partial(self._bins, level))  # mostly the same for every block
+        even = step + step % 2
+        for start in range(0, len(data.categorical), even):
+            block = slice(start, start + even)
+            splits, code = self._by_value(level, block, bins, weight)
             if self.options.binary:
                 splits, code = self._best_value(splits, code)
             yield data.categorical[block], splits, code if self.options.binary else None, code
@@ -63,30 +66,41 @@ class Search:
             block = slice(start, start + step)
             yield data.continuous[block], *self._best_cut(level, block, weight)
 
+    def _bins(self, level: Level, columns: int, values: int) -> Array:
+        """[column, entry]: where its code 0 is in a flat array [class, column, node, value]."""
+        classes = self.data.classes.take(level.row).astype(np.intp)
+        split = classes * columns + np.arange(columns)[:, None]
+        return (split * level.width + level.node) * values
+
     def _by_value(
-        self, level: Level, block: slice, cell: Array, weight: Array
+        self, level: Level, block: slice, bins: Callable[[int, int], Array], weight: Array
     ) -> tuple[Splits, Array]:
         """A branch for each value that is present, and the value's code."""
         classes, nodes = level.counts.shape
         codes = self.data.codes[block].take(level.row, axis=1)
         columns = len(codes)
-        values = max(1, self.data.value_counts[self.data.categorical[block]].max())
+        values = int(self.data.value_counts[self.data.categorical[block]].max(initial=1))
         weights = None
         if level.weight is not None:
             weights, codes = (level.weight * (codes != MISSING)).ravel(), np.maximum(codes, 0)
-        first_cell = np.arange(columns)[:, None] * nodes
         size = columns * nodes * values
         if size * classes <= 16 * codes.size:
-            if columns > 1:
-                cell = cell + (cell - level.node) * (columns - 1) + first_cell
-            counts = np.bincount((cell * values + codes).ravel(), weights, classes * size)
+            if weights is None and _pairs_pay(codes, values, classes * size):
+                keys = bins(columns // 2, values**2) + (codes[::2] * values + codes[1::2])
+                pairs = np.bincount(keys.ravel(), None, classes * size * values // 2)
+                pairs = pairs.reshape(-1, nodes, values, values)
+                counts = np.stack([np.einsum("snab->sna", pairs), np.einsum("snab->snb", pairs)], 1)
+            else:
+                keys = bins(columns, values) + codes
+                counts = np.bincount(keys.ravel(), weights, classes * size)
             counts = counts.reshape(classes, size)
             branch = np.flatnonzero(counts.any(0))
             counts = counts.take(branch, axis=1)
         else:  # most nodes lack most values
-            keys = (first_cell + level.node) * values + codes
+            keys = (np.arange(columns)[:, None] * nodes + level.node) * values + codes
             branch, which = np.unique(keys.ravel(), return_inverse=True)
-            keys = cell // nodes * len(branch) + which.reshape(codes.shape)
+            label = self.data.classes.take(level.row).astype(np.intp)
+            keys = label * len(branch) + which.reshape(codes.shape)
             counts = np.bincount(keys.ravel(), weights, classes * len(branch)).reshape(classes, -1)
         owner = branch // values
         if weights is None:
@@ -162,6 +176,11 @@ class Search:
         low = numbers[column, rows[column, at]]
         high = numbers[column, rows[column, np.minimum(at + 1, rows.shape[1] - 1)]]
         return Splits.two_way(below[:, best] * 1.0, above[:, best] * 1.0, weight), low, high
+
+
+def _pairs_pay(codes: Array, values: int, bins: int) -> bool:
+    """Where nodes are few, two columns are counted in one pass, as pairs that fit a byte."""
+    return len(codes) % 2 == 0 and values <= 11 and 2 * bins * values <= codes.size
 
 
 def _beside_equal_values(changes: Array, rises: Array) -> Array:

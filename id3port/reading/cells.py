@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, count, islice
 from typing import Any, Self
 
@@ -83,6 +84,7 @@ class Cells:
         kept = self.number if self.word[0] == NUMBER else self.word
         return kept == kept[0]
 
+    @cached_property
     def word_counts(self) -> dict[int, int]:
         """How often each word of this column occurs."""
         if self.word.max(initial=0) <= NUMBER:
@@ -128,6 +130,8 @@ def check_size(rows: int, columns: int, limit: int = MAX_CELLS) -> None:
 
 
 def sheet_of_matrix(numbers: Array) -> Sheet:
+    if numbers.dtype.kind != "f" and (numbers == (small := numbers.astype(np.int8))).all():
+        numbers = small  # codes, on which every later pass is quicker
     return Sheet([Cells.of_numbers(cells) for cells in transposed(numbers)], header=False)
 
 

@@ -38,12 +38,12 @@ class Coder:
             numeric = self._read_numerals(name, cells)
             if continuous or _looks_continuous(numeric):
                 return Column(name, None, self._numbers(name, numeric))
-            if not numeric.word_counts():
+            if not numeric.word_counts:
                 cells = numeric
         return self._categories(name, cells)
 
     def _blank_missing(self, cells: Cells, known: Collection[str]) -> Cells:
-        present = {cells.words[word]: word for word in cells.word_counts()}
+        present = {cells.words[word]: word for word in cells.word_counts}
         if self.marks is None:
             has_plus = any(not word.strip("+＋") for word in present)
             marks: set[str | float] = set(DEFAULT_MARKS - set("-－—" * has_plus))
@@ -55,13 +55,13 @@ class Coder:
                 word = word * (cells.number != mark)
             elif mark in present:
                 word = word * (word != present[mark])
-        return Cells(cells.words, word, cells.number)
+        return cells if word is cells.word else Cells(cells.words, word, cells.number)
 
     def _read_numerals(self, name: str, cells: Cells) -> Cells:
         """Numbers as people write them: 0,697 or 1,234.5 or 45% or '0.697."""
         texts = {
             word: cells.words[word].strip("'‘’").replace("−", "-").replace("．", ".")
-            for word in cells.word_counts()
+            for word in cells.word_counts
             if re.match(r"['‘]?[-+−.]?\d", cells.words[word])
         }
         commas = [text.rstrip("% ") for text in texts.values() if "," in text]
@@ -109,7 +109,7 @@ class Coder:
     def _categories(self, name: str, cells: Cells) -> Column:
         if cells.all_numbers:
             numbers, codes = _distinct(cells.number)
-            return Column(name, tuple(map(spell, numbers.tolist())), _compact(codes, len(numbers)))
+            return Column(name, tuple(map(spell, numbers.tolist())), compact(codes, len(numbers)))
         is_number = cells.word == NUMBER
         numbers, number_codes = _distinct(cells.number[is_number])
         numerals = list(map(spell, numbers.tolist()))
@@ -118,7 +118,7 @@ class Coder:
         if spelling:  # MATLAB sorts text by UTF-16 code units
             values = sorted({*numerals, *spelling.values()}, key=_utf16)
         index = {value: code for code, value in enumerate(values)}
-        recode = _compact(np.full(len(cells.words), MISSING), len(values))
+        recode = compact(np.full(len(cells.words), MISSING), len(values))
         recode[list(spelling)] = [index[text] for text in spelling.values()]
         codes = recode.take(cells.word)
         codes[is_number] = np.array([index[text] for text in numerals], int)[number_codes]
@@ -126,7 +126,7 @@ class Coder:
 
     def _merge_cases(self, name: str, cells: Cells) -> dict[int, str]:
         """The spelling that each word goes by: the commonest of those that differ only in case."""
-        counts = cells.word_counts()
+        counts = cells.word_counts
         spelling = {word: cells.words[word] for word in counts}
         groups: dict[str, list[int]] = {}
         for word in counts if self.case != "keep" else ():
@@ -150,7 +150,7 @@ class Coder:
 def _looks_continuous(cells: Cells) -> bool:
     """Mostly numbers, and not just one-digit codes."""
     numbers = cells.number if cells.all_numbers else cells.number[cells.word == NUMBER]
-    words = cells.word_counts()
+    words = cells.word_counts
     if not len(numbers):
         return False
     if any(_INFINITE.fullmatch(cells.words[word]) for word in words):
@@ -178,7 +178,7 @@ def _distinct(numbers: Array) -> tuple[Array, Array]:
     return np.array(present) - 9, np.searchsorted(present, shifted)
 
 
-def _compact(codes: Array, values: int) -> Array:
+def compact(codes: Array, values: int) -> Array:
     return codes.astype(np.int8 if values < 127 else np.int32, copy=False)
 
 

@@ -185,8 +185,9 @@ def _refuse_neighbours(columns: list[Cells], positions: list[int], lines: Array,
 
 def _refuse_second_table(columns: list[Cells], headings: list[str] | None, lines: Array) -> None:
     """A header further down: the same one again, or any after an empty row."""
-    again = np.all([cells.like_first() for cells in columns], 0) & (columns[-1].word[0] > NUMBER)
-    starts = np.flatnonzero(again)[1:2].tolist() if headings else []
+    starts = []
+    if headings and columns[-1].word[0] > NUMBER and columns[-1].like_first()[1:].any():
+        starts = np.flatnonzero(np.all([cells.like_first() for cells in columns], 0))[1:2].tolist()
     for row in np.flatnonzero(np.diff(lines) > 1)[:20] + 1:
         alone = all(
             cells.word[row] == EMPTY

@@ -66,7 +66,7 @@ def stands_alone(columns: list[Cells]) -> bool:
 
 def _like_a_class(cells: Cells) -> bool:
     """Is the first cell a yes or a no, or the 去 to another row's 不去?"""
-    first, below = cells.text(0), {cells.words[word] for word in cells[1:2000].word_counts()}
+    first, below = cells.text(0), {cells.words[word] for word in cells[1:2000].word_counts}
     opposites = {f"不{first}", first.removeprefix("不")} - {first}
     return bool(
         opposites & below or (_REPLY.fullmatch(first) and any(map(_REPLY.fullmatch, below)))
@@ -85,12 +85,12 @@ def header_odds(columns: list[Cells]) -> float:
 
 def _cell_odds(cells: Cells, rest: Cells, is_last: bool) -> float:
     first = cells.text(0)
-    marks = [word for word in rest.word_counts() if rest.words[word] in DEFAULT_MARKS]
+    marks = [word for word in rest.word_counts if rest.words[word] in DEFAULT_MARKS]
     rest = rest[~np.isin(rest.word, [EMPTY, *marks])]
     if first in DEFAULT_MARKS or not len(rest):
         return 0
     seen: Counter[str] = Counter()
-    for word, times in rest.word_counts().items():
+    for word, times in rest.word_counts.items():
         seen[_word(rest.words[word])] += times
     numbers = (rest.word == NUMBER).sum()
     mostly_numbers = numbers + sum(seen[w] for w in seen if _NUMERAL.fullmatch(w)) > 0.9 * len(rest)

@@ -39,7 +39,7 @@ def _serials(cells: Cells) -> Array | None:
     if (cells.word <= NUMBER).any():
         return None
     number, affixes = np.zeros(len(cells.words)), set()
-    for word in cells.word_counts():
+    for word in cells.word_counts:
         found = re.fullmatch(r"(\D*)(\d{1,15})(\D?)", cells.words[word])
         if not found:
             return None
@@ -58,8 +58,8 @@ def counts_up(cells: Cells) -> bool:
 
 
 def _distinct_share(cells: Cells) -> float:
-    numbers = np.unique(cells.number[cells.word == NUMBER])
-    return (len(numbers) + len(cells.word_counts())) / max(int((cells.word != EMPTY).sum()), 1)
+    numbers = set(cells.number[cells.word == NUMBER].tolist())
+    return (len(numbers) + len(cells.word_counts)) / max(int((cells.word != EMPTY).sum()), 1)
 
 
 def could_be_ids(cells: Cells) -> bool:

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..table import MISSING, Attribute, Column, Table, find_columns, find_name
 from ..text import some
 from .cells import Cells
-from .columns import Coder
+from .columns import Coder, compact
 from .frame import Frame, find_frame
 from .ids import is_id
 from .notes import describe_reading
@@ -111,4 +111,5 @@ def code_like(coder: Coder, attribute: Attribute, cells: Cells) -> Column:
             recode.append(by_case[value.casefold()])
         else:
             recode.append(index.setdefault(value, len(index)))
-    return Column(attribute.name, tuple(index), np.array([*recode, MISSING]).take(column.data))
+    codes = compact(np.array([*recode, MISSING]), len(index))
+    return Column(attribute.name, tuple(index), codes.take(column.data))
