@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
-import id3port.cli
-from id3port import InputError, check, createTree, examples, grow, load, output
+from id3port import InputError, check, createTree, examples, grow, load, output, progress
+from id3port.cli import commands
 
 COMMAND = [sys.executable, "-m", "id3port"]
 STAIRS = [[step + 0.5, "ab"[step % 2]] for step in range(2001)]  # each split peels off one row
@@ -131,15 +131,15 @@ def test_a_console_without_chinese():
 
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_progress_shows_only_on_a_terminal(cli, monkeypatch, is_terminal):
-    compute = id3port.cli._compute
+    compute = commands._compute
 
     def slowly(*arguments):
         result = compute(*arguments)
         time.sleep(0.8)
         return result
 
-    monkeypatch.setattr(id3port.cli, "_compute", slowly)
-    monkeypatch.setattr(id3port.progress, "PATIENCE", 0)
+    monkeypatch.setattr(commands, "_compute", slowly)
+    monkeypatch.setattr(progress, "PATIENCE", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
     monkeypatch.setenv("TERM", "xterm")
     assert ("growing" in cli("tree", "loan").err) == is_terminal

@@ -2,20 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-import id3port
-
-from .. import examples, exports, progress
 from ..errors import InputError
-from ..grown import Grown
-from ..options import Showing
-from ..output import Result, as_json, write_text
-from ..text import aligned, one_line
-from .arguments import parser
-
-_PRINTED_BESIDE_A_FILE = 10_000  # nodes
+from ..text import one_line
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,7 +13,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):  # a console may lack some characters
             stream.reconfigure(errors="backslashreplace")
     try:
-        status = _run(**vars(parser().parse_args(argv)))
+        # Imported here, so that Ctrl-C is caught while numpy loads.
+        from .arguments import parser
+        from .commands import run
+
+        status = run(**vars(parser().parse_args(argv)))
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
@@ -40,52 +34,3 @@ def main(argv: Sequence[str] | None = None) -> int:
         cause = f"cannot write the output: {error.strerror}"
     print(f"id3port: {cause}", file=sys.stderr)
     return 2
-
-
-def _run(command: str, json: bool = False, output: Sequence[str] = (), **options: Any) -> int:
-    if command == "examples":
-        return _list_examples(json)
-    with progress.shown():
-        result = _compute(command, options)
-        for path in output:
-            result.kind_of(path, result.inputs)
-        for path in output:
-            result.save(path)
-    lines = result.lines()
-    if isinstance(result, Grown) and output and not json and "format" not in options:
-        depth = result.tree.depth_for(_PRINTED_BESIDE_A_FILE)
-        if depth < result.tree.depth.max():
-            lines = exports.text(result.tree, result.wording, result.tree.depth_for(200))
-            result.notes.append("only the top of the tree is printed: --format text prints it all")
-    pieces = result.json_pieces() if json else (f"{line}\n" for line in lines)
-    for note in result.notes:
-        print(note, file=sys.stderr)
-    _print(pieces, for_programs=json or options.get("format") in ("dot", "echarts"))
-    return result.exit_status
-
-
-def _compute(command: str, options: dict[str, Any]) -> Result:
-    table = options.pop("table")
-    if command == "predict":
-        showing = {name: options.pop(name) for name in vars(Showing()) if name in options}
-        return id3port.load(options.pop("tree"), **showing).predict(table, **options)
-    function = getattr(id3port, "grow" if command == "tree" else command)
-    return function(table, *options.pop("files", ()), **options)
-
-
-def _print(pieces: Iterable[str], for_programs: bool) -> None:
-    if for_programs and hasattr(sys.stdout, "buffer"):  # UTF-8, whatever the console uses
-        sys.stdout.flush()
-        write_text(sys.stdout.buffer, pieces)
-    else:
-        sys.stdout.writelines(pieces)
-
-
-def _list_examples(json: bool) -> int:
-    found = [
-        {"name": name, "rows": len(id3port.read_table(examples.path(name))), "credit": credit}
-        for name, credit in examples.CREDITS.items()
-    ]
-    rows = [[f"{each['name']}", f"{each['rows']:>2} rows", f"{each['credit']}"] for each in found]
-    _print(as_json({"examples": found}) if json else (f"{row}\n" for row in aligned(rows)), json)
-    return 0
