@@ -49,6 +49,8 @@ class Router:
         keys = tree.parent[1:] * self.width + tree.branch[1:]
         self.by_key = np.argsort(keys) + 1
         self.keys = np.append(keys[self.by_key - 1], np.iinfo(int).max)
+        # A little under the mean number of steps that the training rows took.
+        self.stride = max(1, int(tree.weight[tree.attribute != NONE].sum() / tree.weight[0] * 0.8))
         self.lookup = None
         if self.width <= 16 or len(tree) * self.width < 1_000_000:
             self.lookup = np.repeat(np.arange(len(tree)), self.width)
@@ -71,7 +73,7 @@ class Router:
         done = []
         while len(node):
             # Rows that have arrived are weeded out only now and then, which is quicker.
-            for _ in range(1 if has_missing else 4):
+            for _ in range(1 if has_missing else 3 if done else self.stride):
                 before = node
                 value = cells.take(column.take(node) + start)
                 node = self._step(node, value)

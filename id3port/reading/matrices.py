@@ -36,12 +36,13 @@ def table_like(X: Any, attributes: Sequence[Attribute], target: Column) -> Table
 
 
 def matrix_like(X: Any, attributes: Sequence[Attribute]) -> Array:
-    """Rows for the router. Numbers that are its codes already are not copied."""
+    """Rows for the router. Numbers that are its codes already are not coded again."""
     kinds = {dtype.kind for dtype in (X.dtypes if hasattr(X, "iloc") else [X.dtype])}
     if kinds <= set("iuf") and all(each.continuous or _counts_from_0(each) for each in attributes):
         matrix = np.asarray(X)
-        if matrix.dtype.kind in "iu" and matrix.min() >= 0:
-            return matrix
+        # One pass finds both the sign and the size, and bytes stay in the processor's cache.
+        if matrix.dtype.kind in "iu" and (bits := np.bitwise_or.reduce(matrix, None)) >= 0:
+            return matrix.astype(np.uint8) if bits < 256 else matrix
         if (
             matrix.dtype.kind == "f"
             and all(each.continuous for each in attributes)
