@@ -11,7 +11,7 @@ from .rules import Array
 from .table import MISSING, Column
 from .tree import NONE, Tree
 
-_BATCH = 16_384  # rows that stay in the processor's cache together
+_BATCH = 65_536  # rows that go down together
 
 
 class Stops(NamedTuple):
@@ -70,7 +70,7 @@ class Router:
         column = self.attribute * across if across > 1 else self.attribute
         has_missing = matrix.dtype.kind == "f" and np.isnan(matrix[row[0] : row[-1] + 1]).any()
         node, weight, start = np.zeros(len(row), np.intp), np.ones(len(row)), row * down
-        done = []
+        done: list[Stops] = []
         while len(node):
             # Rows that have arrived are weeded out only now and then, which is quicker.
             for _ in range(1 if has_missing else 3 if done else self.stride):

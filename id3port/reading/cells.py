@@ -159,13 +159,18 @@ def sheet_of_rows(rows: Iterable[Sequence[Any]]) -> Sheet:
         pooled += len(distinct)
 
     row_lengths = np.array(lengths, int)
-    grid = np.zeros((len(lengths), width), np.int32)
-    if entries:
-        grid[np.arange(width) < row_lengths[:, None]] = np.concatenate(entries)
+    grid = np.concatenate(entries or [np.zeros(0, np.int32)])
+    entries.clear()
+    if len(grid) < len(lengths) * width:
+        written, grid = grid, np.zeros(len(lengths) * width, np.int32)
+        grid[(np.arange(width) < row_lengths[:, None]).ravel()] = written
     word_list = ["", *words]
     word = np.concatenate(word_pool).astype(np.min_scalar_type(len(word_list)))
     number = np.concatenate(number_pool)
-    columns = [Cells(word_list, word.take(at), number.take(at)) for at in transposed(grid)]
+    columns, no_numbers = [], np.broadcast_to(np.nan, len(lengths))
+    for at in transposed(grid.reshape(len(lengths), width)):
+        own = word.take(at)
+        columns.append(Cells(word_list, own, number.take(at) if NUMBER in own else no_numbers))
     return Sheet(columns, row_lengths)
 
 
