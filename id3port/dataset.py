@@ -124,6 +124,8 @@ def as_dataset(data: Any, continuous: Sequence[int] | None = None) -> Dataset:
         raise InputError(f"data is a list of rows, not a file name: use readcell({str(data)!r})")
     if not hasattr(data, "__len__") and hasattr(data, "__iter__"):
         data = list(data)
+    data = np.asarray(data) if isinstance(data, np.matrix) else data
+    continuous = None if continuous is None else np.ravel(continuous).tolist()
     sheet = open_sheet(data)
     if not sheet.height:
         raise InputError("data has no rows")
@@ -141,7 +143,7 @@ def as_dataset(data: Any, continuous: Sequence[int] | None = None) -> Dataset:
                 f"row {row}, column {index} is empty. The source has no rule for missing values; "
                 "id3port.grow has"
             )
-        kind = None if continuous is None else index in continuous
+        kind = sheet.continuous.get(index) if continuous is None else index in continuous
         try:
             columns.append(coder.column(str(index), cells, cells is not sheet.columns[-1] and kind))
         except InputError as error:

@@ -12,7 +12,7 @@ from .reading.matching import read_like
 from .reading.sources import is_path
 from .routing import Router, Stops, as_matrix, classify
 from .rules import Array
-from .table import Table
+from .table import MISSING, Column, Table
 from .text import Wording, aligned, one_line, plural, some
 from .tree import NONE, Tree
 
@@ -22,6 +22,12 @@ def predict(
 ) -> "Prediction":
     tree = router.tree
     table = read_like(source, tree.attributes, tree.target, tree.used, **reading)
+    # The table may spell its classes as --class-names does.
+    shown = {say.label(name): code for code, name in enumerate(tree.classes)}
+    strangers = [name for name in table.classes[len(tree.classes) :] if name not in shown]
+    codes = shown | {name: code for code, name in enumerate([*tree.classes, *strangers])}
+    recode = np.array([*map(codes.get, table.classes), MISSING])
+    table.target = Column(table.target.name, (*tree.classes, *strangers), recode[table.target.data])
     inputs += tuple(filter(is_path, [source, reading.get("features")]))
     return Prediction(tree, table, router.stops(as_matrix(table.columns)), say, paths, inputs)
 

@@ -89,7 +89,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = table_of(X, list(names), self._target(y), self.continuous, self.categorical)
         held_out = None
         if X_val is not None:
-            check_consistent_length(X_val, y_val)
+            check_consistent_length(X_val, column_or_1d(y_val))
             held_out = table_like(self._checked(X_val, False), table.columns, self._target(y_val))
         self.tree_ = Grown.of(Exercise(table, growing, Showing(), held_out))
         # The textbook convention orders the classes its own way.

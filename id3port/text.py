@@ -67,6 +67,8 @@ class Wording:
             if not all(old and new for old, _, new in pairs):
                 raise InputError(f"--class-names looks like 是=好瓜,否=坏瓜, not {class_names}")
             class_names = {old.strip(): new.strip() for old, _, new in pairs}
+        if not isinstance(class_names, Mapping | None):
+            raise InputError('class_names is a dict, such as {"是": "好瓜"}')
         names = {spell(old): spell(new) for old, new in (class_names or {}).items()}
         if classes and names and names.keys().isdisjoint(classes):
             raise InputError(f"--class-names renames none of the classes, {some(classes)}")

@@ -70,6 +70,19 @@ def test_rows_without_a_header_with_or_without_ids_and_classes(columns):
     assert load(FORMAT_1).predict(rows).predictions == ["是", "否"]
 
 
+def test_every_row_gets_a_prediction_however_empty(tmp_path):
+    tree = grow("tennis")
+    rows = [["Sunny", None, None, None], [None] * 4, ["Rain", "Hot", "High", "Strong"]]
+    assert tree.predict(rows).predictions == ["No", "Yes", "No"]
+    (tmp_path / "rows.csv").write_text("Sunny,,,\nRain,Hot,High,Weak\nOvercast,,,")
+    assert tree.predict(tmp_path / "rows.csv").predictions == ["No", "Yes", "Yes"]
+
+
+def test_the_table_may_use_the_renamed_classes():
+    rows = [MELONS[0], [*MELONS[1][:-1], "好瓜"], [*MELONS[9][:-1], "否"]]
+    assert load(FORMAT_1, class_names="是=好瓜,否=坏瓜").predict(rows).accuracy == 1
+
+
 def test_a_first_attribute_that_counts_up_is_no_id():
     rows = [[hours, "ab"[hours % 2], "yes" if hours > 3 else "no"] for hours in range(1, 7)]
     assert grow([["hours", "kind", "result"], *rows]).predict(rows).accuracy == 1

@@ -25,6 +25,16 @@ RIGHT = [
     ("watermelon2a", "Ent(D~)=0.985\nGain(D,色泽)=ρ×Gain(D~,色泽)=0.252"),
     ("watermelon3", "Gain(D,密度)=0.262，划分点0.381"),
     ("watermelon3", "密度的最优划分点为0.381，信息增益为0.262"),
+    ("watermelon2", "纹理=清晰：\nGain(D1,根蒂)=0.458\n根蒂=稍蜷：\nGain(色泽)=0.252"),
+    ("watermelon2", "乌黑：Ent(D2)=0.918\n浅白：Ent(D3)=0.722"),
+    ("watermelon2", "H(D|纹理)=0.617\nH(纹理)=1.447"),
+    ("watermelon2", r"$Gain(D,纹理)=\boxed{0.381}$"),
+    ("watermelon3", "算出属性“密度”的信息增益为0.262，对应于划分点0.381。"),
+    ("tennis", "Entropy(Hot) = 0\nEntropy(Mild) = 1.000\nGain(Sunny, Temperature) = 0.570"),
+    ("tennis", "The information gain of Outlook is 0.246.\n### Wind\nGain = 0.048"),
+    ("tennis", "Gain(S, Outlook) = 0.246\nOutlook = Overcast -> Yes"),
+    ("watermelon2", r"$Ent(D)=-\sum_{k=1}^{2}p_k\log_2 p_k=0.998$"),
+    ("tennis", "Info_Outlook(D) = 0.694"),
     ("abc", "Gain(D,B)=0.000; Gain(D,A)=0.082"),
     ("loan", "g(D,A3)=0.420\n没有房子的人记为D2。\ng(D2,A1)=0.251\ng(D2,A4)=0.474"),
     ("tennis", "Gain(S,Outlook)=0.246\nNow the sunny days.\nGain(Humidity)=0.970"),
@@ -64,6 +74,7 @@ def test_a_part_of_a_formula_is_not_taken_for_the_whole(line):
 def test_a_threshold_before_a_score_names_its_cut():
     # 0.244 parts one bad melon from the other 16: 0.9975 - 16/17 × 1
     assert grade("watermelon3", "t=0.244 时，Gain(D,密度)=0.056").verdict == "correct"
+    assert grade("watermelon3", "取划分点t=0.244：\nGain(D,密度)=0.056").verdict == "correct"
     assert grade("watermelon3", "t=0.244 时，Gain(D,密度)=0.262").verdict == "wrong"
 
 
@@ -74,6 +85,9 @@ def test_a_threshold_before_a_score_names_its_cut():
         (ROOT + "还有\nGain(D,根蒂)=0.458", "unreadable"),
         (ROOT + "还有\nGain(D,根蒂)=0.458\nGain(D,脐部)=0.289", "wrong"),
         (SUBSETS.replace("1.000", "0.918"), "wrong"),
+        ("青绿：Ent(D1)=0.918\n乌黑：Ent(D2)=1.000", "unreadable"),
+        (ROOT + "再看稍糊的瓜。\nGain(根蒂)=0.458\nGain(色泽)=0.043", "unreadable"),
+        (ROOT + "再看清晰的瓜。\nGain(D,色泽)=0.109", "unreadable"),
         (ROOT + "所以选择触感作为根结点。", "wrong"),
         (ROOT + "根蒂：0.543", "unreadable"),
         (ROOT + "决策树：清晰的是坏瓜，模糊的是好瓜。", "unreadable"),

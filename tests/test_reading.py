@@ -130,8 +130,24 @@ def test_tables_without_a_header(read):
 
 
 def test_python_objects():
-    for source in [HEADER, *ROWS], np.array([HEADER, *ROWS]), FRAME, FRAME.astype("category"):
+    for source in (
+        [HEADER, *ROWS],
+        np.array([HEADER, *ROWS]),
+        FRAME,
+        FRAME.astype({"色泽": "category"}),
+    ):
         assert cells_of(read_table(source)) == ROWS
+
+
+def test_what_pandas_says_of_a_column_holds():
+    assert read_table(FRAME.iloc[[5, 0, 2, 6]].reset_index()).names == HEADER[:3]
+    coded = pd.DataFrame({"a": pd.Categorical([10, 20, 10]), "y": ["p", "q", "p"]})
+    assert read_table(coded).kinds.tolist() == [False]
+    assert read_table([["a", "y"], [pd.NA, "p"], ["x", "q"]], header=True).has_missing
+
+
+def test_a_full_row_is_no_footer(read):
+    assert len(read("Loss,Age,Pay\nPart,old,no\nPart,new,yes\nMinor,old,no\nTotal,new,yes")) == 4
 
 
 def test_standard_input():

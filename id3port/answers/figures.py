@@ -10,14 +10,14 @@ from . import phrases
 from .model import Claim, Doubt
 from .notation import KIND, VALUE, read_number, without_markup
 from .subjects import Path, Subjects, descend
-from .vocabulary import NUMBER, Vocabulary, quote
+from .vocabulary import NUMBER, Vocabulary, mentions, quote
 
 _HEAD = re.compile(rf"(?<![A-Za-z_])({KIND})\s*\(", re.I)
 _HEAD_END = re.compile(r"\)\s*+(?:[=≈:为]|is\b)")
 _MID_FORMULA = re.compile(r"(?:[\d)ρ]\s*[-+*]|[/×·÷Σ∑]|\\times|\\cdot|\d/\d+|\|)\s*$")
 # The first number after an equals sign that no more arithmetic follows. v=1 is a sum's index.
 _RESULT = re.compile(
-    rf"(?:^|(?<![^a-z][ijkv])[=≈])\s*+((?>{VALUE}))"
+    rf"(?:^|(?<![^a-z][ijkv])[=≈]|=(?!\s*[01]\b(?!\.\d)))\s*+((?>{VALUE}))"
     r"(?!\s*+(?:[-+*/×·÷^=≈\])}\\]|x\s*[\d(]|\(\s*[-\d]|log|ent|\.?\d)|[a-z](?<!b)|,\d)",
     re.I,
 )
@@ -45,13 +45,18 @@ class Figures:
         self.adrift = False  # has the text perhaps moved on, without saying where to?
         self.prose = ""  # the words before the last run of figures
         self.in_prose = False
+        self.topic = ""  # the attribute that the last title consists of
         self.doubts: dict[str, Doubt] = {}  # of that run, by the name of the rows
-        self.seen: dict[object, Claim] = {}
+        self.seen: dict[object, Claim] = {}  # since the text last moved on
+        self.given: set[object] = set()  # ever
 
     def passed_over(self, line: str) -> None:
         """Words after a score may lead to another node, and give D1 another meaning."""
-        self.prose = (self.prose[-2000:] if self.in_prose else "") + line[:2000]
+        self.prose = (self.prose[-2000:] if self.in_prose else "") + "\n" + line[:2000]
         self.in_prose, self.doubts = True, {}
+        if any(mentions(line[:200], name) for name in self.words.table.names[:100]):
+            title = line.strip(" \t#*:")
+            self.topic = "" if self.words.attributes.find(title) is None else title
         if self.scored and not self.numbers_nodes:
             self.adrift, self.subjects.numbered, self.seen = True, {}, {}
         root = None if self.last_split else phrases.root_named(line, self.words)
@@ -93,14 +98,19 @@ class Figures:
 
     def line(self, line: str) -> bool:
         """Take in the figures on a line, if it has any."""
+        line = phrases.without_subscripts(line, self.words)
         found = (
             list(self._statements(line))
-            or list(self._statements(phrases.in_words(line, self.words)))
+            or list(self._statements(phrases.in_words(line, self.topic, self.words)))
             or list(self._statements(phrases.in_list(line, self.prose, self.words)))
+            or list(self._statements(phrases.in_sentence(line, self.words)))
         )
+        lead = _HEAD.split(line[:200])[0] if found and not self.numbers_nodes else ""
+        if 0 < len(lead) < len(line[:200]) and self.words.values_in(lead):  # 乌黑：Ent(D2) = 0.918
+            self.passed_over(lead)
         for claim, name in found:
             for each in self._with_threshold(claim, line) if len(found) == 1 else [claim]:
-                self._add(each._replace(line=self.number), name)
+                self._add(each._replace(line=self.number, in_prose=not self.numbers_nodes), name)
         return bool(found)
 
     def row(self, header: list[str], cells: list[str]) -> bool:
@@ -153,13 +163,16 @@ class Figures:
 
     def _with_threshold(self, claim: Claim, line: str) -> Iterator[Claim]:
         """A threshold beside a score says which cut the score is of."""
-        attribute, found = claim.attribute, _POINT.search(line)
+        above = self.in_prose and not _POINT.search(line)
+        attribute, found = claim.attribute, _POINT.search(self.prose[-200:] if above else line)
         is_cut = attribute is not None and self.words.table.kinds[attribute]
         if attribute is None or not (found and is_cut) or claim.point or claim.kind == "threshold":
             yield claim
             return
         value, unit, text = read_number(found[2])
-        if found[1] or not re.search(r"(?i)时|\b(at|when|for)\b|^\W*t\s*=", line):
+        if above:
+            yield claim._replace(otherwise=(claim.kind, Test(attribute, "<=", value)))
+        elif found[1] or not re.search(r"(?i)时|\b(at|when|for)\b|^\W*t\s*=", line):
             yield claim._replace(kind="threshold", value=value, unit=unit, text=text)
             yield claim
         else:
@@ -167,13 +180,18 @@ class Figures:
 
     def _add(self, claim: Claim, name: str | None) -> None:
         node, self.in_prose = self.subjects.node, False
+        if claim.kind == "entropy" and self.topic and self.words.table.has_missing:
+            claim = claim._replace(otherwise=("known entropy", None))  # D written for D~
+        undefined = bool(name and name.isdigit() and name not in self.subjects.numbered)
+        if undefined and node and claim.attribute is not None and not self.adrift:
+            name = ""  # Gain(D1,根蒂) under the heading 纹理=清晰
         if claim.attribute is not None and name == "" and claim.path == node:
             # After the headings 色泽=青绿 and 色泽=乌黑, Gain(D,色泽) is about the node above them.
             spent = [at for at, test in enumerate(node) if test[:2] == (claim.attribute, "=")]
             if spent and claim.value:
                 node = self.subjects.node = node[: spent[0]]
-            for doubt in self.doubts.values():  # Ent(D1) and Ent(D2) lead up to this gain
-                doubt.splits_on = doubt.splits_on or self.words.table.names[claim.attribute]
+            for each in self.doubts.values():  # Ent(D1) and Ent(D2) lead up to this gain
+                each.splits_on = each.splits_on or self.words.table.names[claim.attribute]
             claim, self.last_split = claim._replace(path=node), node
         key = claim.kind, claim.path, claim.attribute, claim.point, name
         earlier = self.seen.setdefault(key, claim)
@@ -181,11 +199,16 @@ class Figures:
             self.adrift, self.doubts, self.seen = True, {}, {key: claim}
             self.subjects.numbered = {}
         self.scored |= claim.attribute is not None
-        self.claims.append(claim._replace(doubt=self._doubt(name)))
+        if doubt := self._doubt(name):
+            doubt.repeats |= claim.attribute is not None and key[:-1] in self.given
+        self.given.add(key[:-1])
+        self.claims.append(claim._replace(doubt=doubt))
 
     def _doubt(self, name: str | None) -> Doubt | None:
         if name is None or name in self.subjects.numbered or not (name or self.adrift):
             return None
-        is_value = bool(name) and not name.isdigit()
-        doubt = Doubt(name if is_value else self.prose, has_guess=not name.isdigit())
-        return self.doubts.setdefault(name, doubt)
+        if name not in self.doubts:
+            clue = name if name and not name.isdigit() else self.prose
+            named = filter(None, map(self.words.values_in, reversed(clue.split("\n")[-5:])))
+            self.doubts[name] = Doubt(clue, next(named, set()), has_guess=not name.isdigit())
+        return self.doubts[name]

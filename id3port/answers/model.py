@@ -17,8 +17,10 @@ class Doubt:
     """Shared by figures that are about the same rows, where the answer does not say which."""
 
     clue: str  # the words before them
+    values: set[Test]  # the branches that those words name
     has_guess: bool  # their path is the likeliest node; otherwise it is only somewhere above
     splits_on: str = ""  # the attribute that is scored next
+    repeats: bool = False  # was one of them given before, for the same rows?
 
 
 class Claim(NamedTuple):
@@ -32,7 +34,9 @@ class Claim(NamedTuple):
     attribute: int | None = None
     point: Test | None = None  # the threshold or value, where the answer names one
     line: int = 0
+    in_prose: bool = False  # where a path may leave out the nodes above
     doubt: Doubt | None = None
+    otherwise: tuple[str, Test | None] | None = None  # a kind and a point that may be meant too
 
 
 @dataclass(eq=False, slots=True)

@@ -10,7 +10,8 @@ _KINDS = {
     "fall": r"gini[-_ ]?gain|基尼增益",
     "gini_index": r"gini[-_ ]?index|基尼[指系]数",
     "gini": r"gini|基尼值",
-    "intrinsic_value": r"iv|split[_ ]?info(?:rmation)?|intrinsic[_ ]value|固有值|分裂信息",
+    "intrinsic_value": r"iv|split[_ ]?(?:info(?:rmation)?|entropy)|"
+    r"intrinsic[_ ]value|固有值|分裂信息熵?",
     "gain": r"(?:info(?:rmation)?[_ ]?)?gain|ig|g|(?:信息)?增益",
     "remainder": r"conditional entropy|remainder|(?:经验)?条件熵",
     "entropy": r"ent(?:ropy)?|info|h|e|(?:信息|经验)?熵",
@@ -19,7 +20,8 @@ _KINDS = {
 KIND = "|".join(_KINDS.values())
 VALUE = rf"nan\b|\d{{1,15}}/[1-9]\d{{0,14}}|{NUMBER}%?"
 _TEX = re.compile(
-    r"\\(?:text|mathrm|mathit|operatorname)\s*\{([^{}]*)\}|\\d?frac\{([^{}]*)\}\{([^{}]*)\}|"
+    r"\\(?:text(?:bf)?|math(?:rm|it|bf)|operatorname|boxed|underline|bm)\s*\{([^{}]*)\}|"
+    r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}|"
     r"\\(?:wide)?tilde(?:\{D\}| D)|\\(?:approx|leq?|geq?|neq?|left|right|q?quad)(?![a-z])|"
     r"\\[^a-zA-Z]|\*\*|[$&]"
 )

@@ -103,5 +103,8 @@ class Subjects:
                 of_branch = point and not (has_rows and point.operator != "=")
                 if point and of_branch and (kind == "entropy" or bare_gini):
                     return Claim(kind, math.nan, 0, "", descend(path, [point]))
-                return Claim(kind_of(word, True), math.nan, 0, "", path, attribute, point)
+                claim = Claim(kind_of(word, True), math.nan, 0, "", path, attribute, point)
+                if kind == "entropy" and not has_rows:  # H(纹理) may be the values' own entropy
+                    return claim._replace(otherwise=("intrinsic_value", point))
+                return claim
         return None

@@ -12,7 +12,7 @@ from .figures import Figures, leads_into_figures
 from .model import Answer, Twig
 from .notation import without_markup
 from .outlines import Outline, margin_of
-from .phrases import is_header
+from .phrases import is_header, seems_a_figure
 from .vocabulary import Vocabulary, mentions, narrow
 
 _LONGEST_LINE = 200_000  # but for a dict
@@ -107,6 +107,11 @@ class _Lines:
                     raise InputError(f"it is longer than the limit of {_LONGEST_LINE:,} characters")
                 if not (self._table_row(number, line) or self._figures(line)):
                     self._other(index, number, line)
+        # One branch amid other working is a remark on it, not a tree that lacks the others.
+        firsts = {node.tests[:1] for node in self.outline.opened[1:] if node.tests}
+        if len(firsts) == 1 and len(self.outline.rules) == 1 and (has_dict or self.figures.claims):
+            self.skipped += self.outline.lines
+            return None
         if self.outline.rules or not has_dict:
             self._refuse_broken_tree()
         if not self.outline.rules and len(self.outline.opened) == 1:
@@ -179,8 +184,7 @@ class _Lines:
         first = min((claim.line for claim in self.figures.claims), default=0)
         lines = {n: line[:2000] for n, line in self.lines if n in skipped and n > first}
         for number, line in lines.items():
-            starts = self.words.attributes.at_start(line.strip(" \t-*•"))
-            if any(re.match(r"\s*[:=\s]\s*0?\.\d\d+\W*$", rest) for _, rest in starts):
+            if seems_a_figure(line, self.words):
                 return f"line {number}: it is not clear which figure this is. Write Gain(D,a)=..."
         start = next((number for number, line in lines.items() if _DRAWN.search(line)), None)
         text = "\n".join(line for number, line in lines.items() if start and number >= start)

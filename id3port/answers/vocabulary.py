@@ -33,6 +33,7 @@ _SIDES = {  # a threshold without an operator in front
     ">": re.compile(rf"\s*(?:({NUMBER})\s*(?:\+|以上)|\(({NUMBER})[-,] ?\+?inf\))", re.I),
 }
 _WORD_END = re.compile(r"(?<=\S)(?![A-Za-z0-9_]|(?<=\d)\.\d)|(?<=[^\sA-Za-z0-9_.])")
+_PREFIX = re.compile("^(特征|属性)(?=[A-Z]$)")
 _MELONS = {"好瓜": "是", "坏瓜": "否", "是": "好瓜", "否": "坏瓜"}
 
 
@@ -109,10 +110,10 @@ class Vocabulary:
         others = {
             other: at
             for at, name in enumerate(table.names)
-            for other in (f"A{at + 1}", f"feature_{at}", re.sub("^(特征|属性)(?=[A-Z]$)", "", name))
+            for other in (f"A{at + 1}", f"A_{at + 1}", f"feature_{at}", _PREFIX.sub("", name))
             if other not in table.names
         }
-        taken = any(re.fullmatch(r"(?i)(a|feature_)\s*\d+", name) for name in table.names)
+        taken = any(re.fullmatch(r"(?i)(a_?|feature_)\s*\d+", name) for name in table.names)
         self.attributes = Names(table.names, {} if taken else others)
         codes = {name: code for code, name in enumerate(table.classes)}
         aliases = {
@@ -140,6 +141,20 @@ class Vocabulary:
                 self.values(attribute).at_start(start) if sign in ("=", "!=") else ()
             ):
                 yield Test(attribute, str(sign), code), after
+
+    def values_in(self, text: str) -> set[Test]:
+        """The branches that prose names. A digit or a 是 counts only after its attribute."""
+        return {
+            Test(attribute, "=", code)
+            for attribute, column in enumerate(self.table.columns[:100])
+            if column.name not in self.table.id_columns
+            for code, value in enumerate(column.categories[:50])
+            if mentions(text, value)
+            and (
+                (len(value) > 1 and _REPLIES.find(value) is None and not value.isdecimal())
+                or re.search(rf"{re.escape(column.name)}\W*[为是]?{re.escape(value)}", text)
+            )
+        }
 
     def conditions(self, text: str) -> Iterator[tuple[Test, str]]:
         for attribute, rest in self.attributes.at_start(text):
@@ -235,7 +250,7 @@ class Vocabulary:
                 f"<=0.5 or >0.5, or say --categorical {column.name}"
             )
         return InputError(
-            f"{quote(text)} is none of the values of {column.name}, {some(column.categories, 12)}"
+            f"{quote(text)} is none of the values of {column.name} ({some(column.categories, 12)})"
         )
 
     def bad_label(self, text: str) -> InputError:

@@ -36,9 +36,11 @@ def holds(claim: Claim, place: Place) -> bool:
     place = _for(claim, place)
     if claim.kind == "threshold" and _parts_as_best(claim, place):
         return True
-    # Under the Gini criterion, "gain" may well mean the fall in the Gini value.
-    falls = claim.kind == "gain" and place.options.criterion == "gini"
-    readings = [claim, claim._replace(kind="fall")][: 1 + falls]
+    readings = [claim]
+    if claim.otherwise:
+        readings.append(claim._replace(kind=claim.otherwise[0], point=claim.otherwise[1]))
+    if claim.kind == "gain" and place.options.criterion == "gini":  # the fall in the Gini value
+        readings.append(claim._replace(kind="fall"))
     return any(_matches(claim, _values(reading, place)) for reading in readings)
 
 

@@ -60,8 +60,8 @@ class Judge:
     def _claims(self, answer: Answer) -> None:
         """One figure is mostly near the last, so the places on the way to it are kept."""
         root = self.root if self.root.held is None else replace(self.root, held=None, _children={})
-        locator, places = Locator(root, self.say), [root]
-        claims = list(locator.placed(answer.claims))
+        locator, places = Locator(root, self.say, answer.claims), [root]
+        claims = list(locator.claims.values())
         path: tuple[Test, ...] = ()
         faulty = []
         for claim in claims:

@@ -1,17 +1,18 @@
-"""Finding the node of figures whose answer does not say which rows they are about.
+"""Finding the node of figures whose answer does not say in full which rows they are about.
 
 A figure that is right at another node is never called wrong on a guess. It passes there only on
-more evidence than its own value: a second figure that agrees, or words that name the branch.
+more evidence than its own value: words that name the branch, or other figures that agree.
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
-from itertools import islice
+from itertools import accumulate, islice
 
 import numpy as np
 
 from ..answers.model import Claim, Doubt
+from ..answers.subjects import Path
 from ..answers.vocabulary import mentions
 from ..replay import Place
 from ..rules import Array
@@ -23,21 +24,70 @@ _MOST_PLACES, _MOST_SEARCHES = 300, 100
 
 
 class Locator:
-    def __init__(self, root: Place, say: Wording) -> None:
+    def __init__(self, root: Place, say: Wording, claims: Sequence[Claim]) -> None:
         self.root, self.say = root, say
         self.notes: list[str] = []
         self.unclear: list[int] = []  # lines whose figures could not be placed
         self.searches = 0
+        self.claims = dict(enumerate(claims))
+        # Scores come first, since they show where the entropies before them belong.
+        self._settle({c.doubt for c in claims if c.attribute is not None})
+        self._complete_paths()
+        self._settle({claim.doubt for claim in self.claims.values()})
 
-    def placed(self, claims: Sequence[Claim]) -> Iterator[Claim]:
-        groups: dict[Doubt, list[Claim]] = {}
-        for claim in claims:
-            if claim.doubt:
-                groups.setdefault(claim.doubt, []).append(claim)
-            else:
-                yield claim
-        for doubt, group in groups.items():
-            yield from self._place(group, doubt)
+    def _at(self, path: Path) -> Place:
+        return reduce(Place.child, path, self.root)
+
+    def _complete_paths(self) -> None:
+        """青绿 alone may be a branch of the root, or of any node that the answer is working on."""
+        claims = [(at, claim) for at, claim in self.claims.items() if claim.in_prose]
+        following: dict[int, Claim | None] = {}  # the next score
+        score = None
+        for at, claim in reversed(claims):
+            following[at], score = score, score if claim.attribute is None else claim
+        earlier: deque[Path] = deque([()], 10)  # where attributes were last scored
+        for at, claim in claims:
+            if claim.path and not holds(claim, self._at(claim.path)):
+                for path in self._completions(claim, earlier, following[at]):
+                    if len(self._at(path).rows) and holds(claim, self._at(path)):
+                        self.claims[at] = claim._replace(path=path, doubt=None)
+                        break
+            if claim.attribute is not None and self.claims[at].path != earlier[0]:
+                earlier.appendleft(self.claims[at].path)
+
+    def _completions(
+        self, claim: Claim, earlier: Iterable[Path], score: Claim | None
+    ) -> Iterator[Path]:
+        last = claim.path[-1]
+        if claim.attribute is None and score and score.attribute == last.attribute:
+            yield (*score.path, last)
+        if not self._is_right(claim.path):
+            yield from filter(self._is_right, ((*path, last) for path in [*earlier, ()]))
+
+    def _is_right(self, path: Path) -> bool:
+        """Does it lead to a node of some right tree?"""
+        places = accumulate(path, Place.child, initial=self.root)
+        return all(not p.stop and p.ranking.tied[test.attribute] for test, p in zip(path, places))
+
+    def _settle(self, doubts: set[Doubt | None]) -> None:
+        groups: dict[Doubt, list[int]] = {}
+        for at, claim in self.claims.items():
+            if claim.doubt and claim.doubt in doubts:
+                groups.setdefault(claim.doubt, []).append(at)
+        for doubt, members in groups.items():
+            group = [self.claims[at] for at in members]
+            path = self._find(group, doubt)
+            if path is None:
+                self.unclear.append(group[0].line)
+            elif path != group[0].path:
+                where = self.say.path([test.text(self.root.table) for test in path])
+                self.notes.append(sentence(self.say, "taken at", line=group[0].line, where=where))
+            for at, claim in zip(members, group):
+                if path is None:
+                    del self.claims[at]
+                else:
+                    moved = claim.path if path == group[0].path else path
+                    self.claims[at] = claim._replace(path=moved, doubt=None)
 
     @cached_property
     def _right_places(self) -> list[Place]:
@@ -47,53 +97,48 @@ class Locator:
         while queue and len(found) < _MOST_PLACES:
             found.append(place := queue.popleft())
             if not place.stop:
-                queue += islice(_children(place, np.flatnonzero(place.allowed)), _MOST_PLACES)
+                queue += _children(place, np.flatnonzero(place.allowed))
         return found
 
-    def _place(self, group: list[Claim], doubt: Doubt) -> list[Claim]:
-        guess = reduce(Place.child, group[0].path, self.root)
+    def _find(self, group: list[Claim], doubt: Doubt) -> Path | None:
+        guess = self._at(group[0].path)
         at_guess = sum(holds(claim, guess) for claim in group) * doubt.has_guess
         if at_guess == len(group):
-            return group
+            # The last node's figures again, under the name of another branch, may be a copy.
+            copied = doubt.repeats and doubt.values and not _is_named(guess, doubt)
+            return None if copied else group[0].path
         self.searches += 1
         if self.searches > _MOST_SEARCHES:
-            self.unclear.append(group[0].line)
-            return []
+            return None
         branches: list[Place] = []
         if len(guess.rows) and not doubt.has_guess:
-            splits = guess.ranking.best[guess.ranking.usable]
-            branches += islice(_children(guess, splits), _MOST_PLACES)
+            branches += _children(guess, guess.ranking.best[guess.ranking.usable])
 
         def evidence(place: Place) -> tuple[int, bool]:
+            """How many figures are right there, and whether that is enough to go on."""
             right = [claim for claim in group if len(place.rows) and holds(claim, place)]
+            if doubt.values or not right:
+                return len(right), _is_named(place, doubt)
+            name = place.trail and place.table.names[place.trail.test.attribute]
+            scored = place in branches and (
+                name == doubt.splits_on or mentions(doubt.clue, name or "")
+            )
             # 0 and 1 hold at many nodes, so they count for less.
             weight = sum(2 if claim.value in (0, 1) else 3 for claim in set(right))
-            named = _is_named(place, doubt, place in branches)
-            return len(right), bool(right) and (weight >= 6 or named)
+            return len(right), scored or weight >= 6
 
-        place = max([*branches, *self._right_places], key=evidence)
+        place = max([guess, *branches, *self._right_places], key=evidence)
         right, convincing = evidence(place)
-        if right <= at_guess and doubt.has_guess:
-            return group
-        if not convincing:
-            if right == len(group) or not doubt.has_guess:
-                self.unclear.append(group[0].line)
-                return []
-            return group
-        path = tuple(place.path())
-        where = self.say.path([test.text(place.table) for test in path])
-        self.notes.append(sentence(self.say, "taken at", line=group[0].line, where=where))
-        return [claim._replace(path=path) for claim in group]
+        if doubt.has_guess and right <= at_guess and not (convincing and not right):
+            return group[0].path
+        if convincing:
+            return tuple(place.path())
+        return group[0].path if doubt.has_guess and right < len(group) else None
 
 
 def _children(place: Place, splits: Array) -> Iterator[Place]:
-    return (place.child(test) for split in splits for test in place.tests(split))
+    return islice((place.child(test) for s in splits for test in place.tests(s)), _MOST_PLACES)
 
 
-def _is_named(place: Place, doubt: Doubt, is_branch: bool) -> bool:
-    """Do the words name the value that leads here or, for D1, the attribute that is scored?"""
-    if not place.trail:
-        return False
-    node = place.trail.test.node(place.table)
-    by_attribute = node.name == doubt.splits_on or mentions(doubt.clue, node.name)
-    return mentions(doubt.clue, node.test[1]) or (is_branch and by_attribute)
+def _is_named(place: Place, doubt: Doubt) -> bool:
+    return bool(place.trail and place.trail.test in doubt.values)

@@ -47,7 +47,7 @@ WORDING = {
 }
 DRAWING = {
     "--style": "the look of figures (default: treeplot)",
-    "--draw-depth N": "how many levels to show (default: as many as fit)",
+    "--draw-depth N": "how many levels a figure or a solution shows (default: as many as fit)",
 }
 DETAILS = {"--details": "put scores and class counts into figures"}
 

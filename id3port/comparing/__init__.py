@@ -74,10 +74,14 @@ class Comparison(Result):
         run = program.run(folder, table, list(map(functions.sample_of, places)), time_limit)
         self.notes.append(f"{folder}: run in {run.program}")
         self.functions = functions.compare_functions(run, places, self.say)
-        if not run.tree.failure:
+        failure = run.tree.failure
+        if not failure:
             words = Vocabulary(run.sent, self.say.class_names)
-            return read_variables({"createTree's result": run.tree.value}, words, self.court.root)
-        self.error = one_line(run.tree.failure)
+            try:
+                return read_variables({"the result": run.tree.value}, words, self.court.root)
+            except InputError as error:
+                failure = f"its result is no tree of this table: {error}"
+        self.error = one_line(failure)
         self.notes.append(f"{folder}: createTree failed: {self.error}")
         suspects = list(defects.suspects(self.error, table, plain, self.functions, self.say))
         self.differences = [

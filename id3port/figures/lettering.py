@@ -52,7 +52,7 @@ def folded(text: str) -> str:
     lines = []
     for line in text.split("\n"):
         lines.append("")
-        for word in re.findall(r"\s*[!-~]{1,24}|\s*\S", line):
+        for word in re.findall(r"\s*\S{1,6}: [\d.]{1,9},?|\s*[!-~]{1,24}|\s*\S", line):
             if lines[-1] and _cells(lines[-1] + word) > _LINE_CELLS and word not in ("?", "=?"):
                 lines.append(word.lstrip())
             else:

@@ -44,6 +44,8 @@ def treeplot(parent: Any, ax: Axes | None = None) -> Axes:
 
 def display(sketch: Sketch, ax: Axes | None) -> Axes:
     if ax is not None:
+        if not isinstance(ax, Axes):
+            raise InputError("ax is a matplotlib Axes. Give the other options by name")
         draw_into(sketch, ax)
         return ax
     figure = _new_figure()

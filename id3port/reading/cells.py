@@ -18,6 +18,7 @@ from ..rules import Array
 from ..text import spell
 
 EMPTY, NUMBER = 0, 1  # the two entries of every word list that stand for no word
+_NOTHING = ("NoneType", "NAType", "NaTType")  # by name, so that pandas is not imported
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060"))
 
 
@@ -25,7 +26,7 @@ def clean(cell: object) -> str | float:
     """A number, or text without the blanks around it. An empty cell is ""."""
     if isinstance(cell, bytes):
         cell = cell.decode(errors="replace")
-    if cell is None or (isinstance(cell, float) and cell != cell):
+    if type(cell).__name__ in _NOTHING or (isinstance(cell, float | np.floating) and cell != cell):
         return ""
     text = str(cell)
     if not text.isascii():
@@ -105,6 +106,7 @@ class Sheet:
     names: list[str] | None = None  # where the format keeps them apart from the rows
     continuous: dict[int, bool] = field(default_factory=dict)  # kinds that the format declares
     comma_is_decimal: bool | None = None  # where the separator tells
+    from_python: bool = False
     corner: tuple[int, int] = (0, 0)  # rows above and columns left of the first cell
 
     @property

@@ -102,7 +102,7 @@ class Coder:
                 )
             raise InputError(
                 f"{place}: {text} is not a number, though the column is continuous. "
-                f"Correct it, or say --missing {text} or --categorical {name}"
+                f"Correct it, or say --missing {text} or, when growing, --categorical {name}"
             )
         return numbers
 

@@ -29,13 +29,25 @@ class Frame:
     skipped: list[str]  # what was passed over, for the notes
 
 
-def find_frame(sheet: Sheet, header: bool | None, expected: Sequence[str] = ()) -> Frame:
-    """`expected` holds names that a header would probably use."""
+def find_frame(
+    sheet: Sheet, header: bool | None, expected: Sequence[str] = (), sparse: bool = False
+) -> Frame:
+    """`expected` holds names that a header would probably use.
+
+    Rows to classify may be `sparse`: no class shows where they end, or tells them from a title.
+    """
     filled = np.array([cells.word != EMPTY for cells in sheet.columns], bool, ndmin=2)
     rows = np.flatnonzero(filled.any(0))
     if not len(rows):
         raise InputError("there are no rows")
+    if sparse and sheet.from_python:  # the caller counts on a prediction for each row
+        rows = np.arange(sheet.height)
+    is_even = sparse and (sheet.lengths is None or not np.ptp(sheet.lengths[rows]))
     titles = 0 if sheet.names else _count_titles(sheet, filled, rows, header)
+    if titles and is_even:
+        below = [cells[rows[titles:]] for cells in sheet.columns if cells.word[rows[titles]]]
+        if header is False or not (below and has_header(below, expected, rows[titles] + 1)):
+            titles = 0
     footers = 0 if sheet.names else _count_footers(sheet, filled, rows[titles:])
     title_rows, rows = rows[:titles], rows[titles : len(rows) - footers]
     filled = filled[:, _as_slice(rows)]
@@ -53,7 +65,8 @@ def find_frame(sheet: Sheet, header: bool | None, expected: Sequence[str] = ()) 
             headings, header = ["", *(cells.text(0) for cells in columns[:-1])], True
         else:
             _refuse_neighbours(columns, positions, lines, sheet.corner[1])
-            _refuse_ragged(sheet, filled, rows, lines)
+            if not is_even:
+                _refuse_ragged(sheet, filled, rows, lines)
             if header is None:
                 header = has_header(columns, expected, lines[0])
             headings = [cells.text(0) for cells in columns] if header else None
@@ -113,7 +126,8 @@ def _count_footers(sheet: Sheet, filled: Array, rows: Array) -> int:
     """Last rows that announce themselves as notes or totals. Any other may be a broken row."""
     for count, row in enumerate(rows[:1:-1][:10]):
         cells = sheet.columns[filled[:, row].argmax()]
-        if not _FOOTER.match(cells.text(row)) or (cells.word[rows] == cells.word[row]).sum() > 1:
+        is_note = _FOOTER.match(cells.text(row)) and filled[:, row].sum() < filled[:, rows[0]].sum()
+        if not is_note or (cells.word[rows] == cells.word[row]).sum() > 1:
             return count
     return 0
 

@@ -78,7 +78,7 @@ def header_odds(columns: list[Cells]) -> float:
     columns = [cells[:2000] for cells in columns[:200]]
     copies = np.all([cells.like_first() & (cells.word > NUMBER) for cells in columns], 0)
     # A header that is repeated further down says nothing against itself.
-    below = ~copies if len(columns) > 2 and 5 * copies.sum() < len(copies) else copies | True
+    below = ~copies if len(columns) > 2 and 3 * copies.sum() <= len(copies) else copies | True
     below[0] = False
     return sum(_cell_odds(cells, cells[below], cells is columns[-1]) for cells in columns)
 
@@ -88,7 +88,7 @@ def _cell_odds(cells: Cells, rest: Cells, is_last: bool) -> float:
     marks = [word for word in rest.word_counts if rest.words[word] in DEFAULT_MARKS]
     rest = rest[~np.isin(rest.word, [EMPTY, *marks])]
     if first in DEFAULT_MARKS or not len(rest):
-        return 0
+        return -2 * SURE if first == "?" else 0
     seen: Counter[str] = Counter()
     for word, times in rest.word_counts.items():
         seen[_word(rest.words[word])] += times

@@ -76,7 +76,7 @@ def is_id(cells: Cells, heading: str | None, leading: bool, name: str) -> bool:
         return True
     if not leading or not could_be_ids(cells):
         return False
-    if heading == "":  # a pandas index, perhaps shuffled or filtered
+    if heading in ("", "index"):  # a pandas index, perhaps shuffled or filtered
         return True
     if not cells.all_numbers:
         return is_id_name(heading or "") or (len(cells) >= _FEWEST_ROWS and counts_up(cells))

@@ -40,7 +40,7 @@ def read_like(
     names = [attribute.name for attribute in attributes]
     with blaming(name_of(source)):
         sheet = open_sheet(source, how.sheet, how.range, how.encoding)
-        frame = find_frame(sheet, how.header, features or [*names, target.name])
+        frame = find_frame(sheet, how.header, features or [*names, target.name], needed is not None)
         coder, headings = how.coder(sheet, frame), frame.headings or []
         if features or not headings:
             headings = name_columns(sheet, frame, features, attributes, target, how)

@@ -19,8 +19,8 @@ def table_of(
 ) -> Table:
     check_class_count(target)
     coder = Coder(range(1, len(X) + 1), case="keep")
-    kinds = named_kinds(continuous, categorical, names)
-    cells = open_sheet(X).columns
+    sheet = open_sheet(X)
+    cells, kinds = sheet.columns, sheet.continuous | named_kinds(continuous, categorical, names)
     return Table(
         [coder.column(name, cells[at], kinds.get(at)) for at, name in enumerate(names)], target
     )

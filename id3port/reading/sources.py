@@ -38,6 +38,8 @@ def blaming(name: str) -> Iterator[None]:
 
 
 def read_bytes(path: Any, limit: int = MAX_FILE_BYTES) -> bytes:
+    if not is_path(path):
+        raise InputError(f"expected the name of a file, not {path!r:.40}")
     try:
         if path != "-" and os.path.getsize(path) > limit:
             raw = None
@@ -63,7 +65,7 @@ def open_sheet(
     encoding: str | None = None,
 ) -> Sheet:
     if not is_path(source):
-        found = _from_python(source)
+        found = replace(_from_python(source), from_python=True)
     else:
         if source != "-" and not os.path.isfile(source):
             if source in examples.CREDITS:
@@ -90,6 +92,7 @@ def _from_python(data: Any) -> Sheet:
     if hasattr(data, "iloc") and data.ndim == 2:
         check_size(*data.shape)
         sheet = Sheet([_from_series(column) for _, column in data.items()])
+        sheet.continuous = {at: False for at, kind in enumerate(data.dtypes) if kind == "category"}
         if list(data.columns) != list(np.arange(data.shape[1])):
             sheet.names = [str(name) for name in data.columns]
         return sheet

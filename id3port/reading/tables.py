@@ -46,7 +46,9 @@ class Reading:
     def coder(self, sheet: Sheet, frame: Frame) -> Coder:
         if self.case not in (None, "merge", "keep"):
             raise InputError(f"--case is merge or keep, not {self.case}")
-        marks = re.split("[,，]", self.missing) if isinstance(self.missing, str) else self.missing
+        marks = self.missing
+        if isinstance(marks, str | int | float):
+            marks = re.split("[,，]", str(marks))
         return Coder(frame.lines, marks, self.case, sheet.comma_is_decimal)
 
 
