@@ -5,6 +5,7 @@ import io
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -109,6 +110,7 @@ FORMS = {
     "ARFF": ARFF,
     "a workbook under any name": workbook(NUMBERED, [["other"]]),
     "numbers as text": workbook([[], ["表"], *([None, *map(str, r)] for r in [HEADER, *ROWS])]),
+    "xls": (Path(__file__).with_name("tables") / "melons.xls").read_bytes(),
     "ods": ods([HEADER, *ROWS]),
     "a cell array": mat(data=np.array([HEADER, *ROWS], object)),
 }
