@@ -27,7 +27,8 @@ def fit(sketch: Sketch, room: Array | None = None) -> Fit:
     """With `room`, the size is that or a multiple of it."""
     layout = _Layout(sketch)
     size = layout.least_size(np.array([320.0, 0.0]) if sketch.book else _SMALLEST)
-    growth = np.array([1.12, 1.06])
+    # In the book's style the rows are close, and branch labels need height to pass each other.
+    growth = np.array([1.05, 1.12] if sketch.book else [1.12, 1.06])
     if room is not None:
         size, growth = room * max(1, *(layout.least_size(room) / room)), np.array([1.1, 1.1])
     # A label may hide another branch's edge, but not where a little more room avoids it.
