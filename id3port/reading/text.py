@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, repeat
 
 from ..errors import InputError
 from .cells import Sheet, sheet_of_rows
@@ -53,7 +53,7 @@ def read_text(raw: bytes, encoding: str | None) -> Sheet:
         elif any(MARKDOWN_RULE.fullmatch(b) and "|" in a for a, b in pairwise(sample)):
             sheet = _read_markdown(lines)
         else:
-            sheet = _read_delimited(lines(), sample[:60])
+            sheet = _read_delimited(lines(), sample[:60], b'"' in raw)
     except (LookupError, UnicodeError):
         raise InputError(f"this cannot be read as {encoding}. Check --encoding") from None
     except csv.Error as error:
@@ -100,7 +100,7 @@ def _fit(sample: list[str], separator: str) -> tuple[float, int]:
     return (good + lacks_id_heading / 2) / len(rows), width
 
 
-def _read_delimited(lines: Iterable[str], sample: list[str]) -> Sheet:
+def _read_delimited(lines: Iterable[str], sample: list[str], has_quotes: bool) -> Sheet:
     ended = [_ROW_END.sub("", line) for line in sample]
     if ended != sample and not re.search("[;；]", "".join(ended)):
         lines, sample = (_ROW_END.sub("", line) for line in lines), ended
@@ -110,20 +110,21 @@ def _read_delimited(lines: Iterable[str], sample: list[str]) -> Sheet:
     separator = max(fits, key=lambda each: fits[each][0] - handicap.get(each, 0))
     if separator == "," and fits["[,，]"][0] == fits[","][0] and fits["[,，]"][1] > fits[","][1]:
         separator = "[,，]"
-    closed = []
-
-    def rows() -> Iterator[list[str]]:
-        for row in _split(chain(lines, ["\n", _END]), separator):
-            if row == [_END]:
-                closed.append(True)
-            else:
-                yield row
-
-    sheet = sheet_of_rows(rows())
-    if not closed:
-        raise InputError(f"row {sheet.height} opens a quote that never closes. Is it cut off?")
+    plain = len(separator) == 1 and not has_quotes  # str.split is twice as quick as csv
+    sheet = sheet_of_rows(
+        map(str.split, lines, repeat(separator)) if plain else _closed_rows(lines, separator)
+    )
     sheet.comma_is_decimal = {";": True, "[;；]": True, ",": False}.get(separator)
     return sheet
+
+
+def _closed_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    for number, row in enumerate(_split(chain(lines, ["\n", _END]), separator), 1):
+        if row == [_END]:
+            return
+        if row and row[-1].endswith(_END):
+            raise InputError(f"row {number} opens a quote that never closes. Is it cut off?")
+        yield row
 
 
 def markdown_cells(line: str) -> list[str]:
