@@ -44,7 +44,7 @@ class Figures:
         self.scored = False  # has an attribute been scored since the node was last named?
         self.adrift = False  # has the text perhaps moved on, without saying where to?
         self.prose = ""  # the words before the last run of figures
-        self.in_prose = False
+        self.after_prose = False  # has no figure come since those words?
         self.topic = ""  # the attribute that the last title consists of
         self.doubts: dict[str, Doubt] = {}  # of that run, by the name of the rows
         self.seen: dict[object, Claim] = {}  # since the text last moved on
@@ -52,8 +52,8 @@ class Figures:
 
     def passed_over(self, line: str) -> None:
         """Words after a score may lead to another node, and give D1 another meaning."""
-        self.prose = (self.prose[-2000:] if self.in_prose else "") + "\n" + line[:2000]
-        self.in_prose, self.doubts = True, {}
+        self.prose = (self.prose[-2000:] if self.after_prose else "") + "\n" + line[:2000]
+        self.after_prose, self.doubts = True, {}
         if any(mentions(line[:200], name) for name in self.words.table.names[:100]):
             title = line.strip(" \t#*:")
             self.topic = "" if self.words.attributes.find(title) is None else title
@@ -163,7 +163,7 @@ class Figures:
 
     def _with_threshold(self, claim: Claim, line: str) -> Iterator[Claim]:
         """A threshold beside a score says which cut the score is of."""
-        above = self.in_prose and not _POINT.search(line)
+        above = self.after_prose and not _POINT.search(line)
         attribute, found = claim.attribute, _POINT.search(self.prose[-200:] if above else line)
         is_cut = attribute is not None and self.words.table.kinds[attribute]
         if attribute is None or not (found and is_cut) or claim.point or claim.kind == "threshold":
@@ -179,7 +179,7 @@ class Figures:
             yield claim._replace(point=Test(attribute, "<=", value))
 
     def _add(self, claim: Claim, name: str | None) -> None:
-        node, self.in_prose = self.subjects.node, False
+        node, self.after_prose = self.subjects.node, False
         if claim.kind == "entropy" and self.topic and self.words.table.has_missing:
             claim = claim._replace(otherwise=("known entropy", None))  # D written for D~
         undefined = bool(name and name.isdigit() and name not in self.subjects.numbered)

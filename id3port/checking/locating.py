@@ -49,7 +49,8 @@ class Locator:
         for at, claim in claims:
             if claim.path and not holds(claim, self._at(claim.path)):
                 for path in self._completions(claim, earlier, following[at]):
-                    if len(self._at(path).rows) and holds(claim, self._at(path)):
+                    place = self._at(path)
+                    if len(place.rows) and holds(claim, place):
                         self.claims[at] = claim._replace(path=path, doubt=None)
                         break
             if claim.attribute is not None and self.claims[at].path != earlier[0]:

@@ -179,7 +179,7 @@ def _refuse_neighbours(columns: list[Cells], positions: list[int], lines: Array,
             continue
         used = [np.any([cells.word != EMPTY for cells in side], 0) for side in sides]
         tops = [[cells.text(0) for cells in side] for side in sides]
-        once = all(c.like_first().sum() == 1 for c in columns if c.word[0] > NUMBER)
+        once = stands_alone([cells for cells in columns if cells.word[0] > NUMBER])
         headed = once and all(cells.word[0] != NUMBER for cells in columns)
         if (
             positions[split] - positions[split - 1] > 2

@@ -78,7 +78,8 @@ def header_odds(columns: list[Cells]) -> float:
     columns = [cells[:2000] for cells in columns[:200]]
     copies = np.all([cells.like_first() & (cells.word > NUMBER) for cells in columns], 0)
     # A header that is repeated further down says nothing against itself.
-    below = ~copies if len(columns) > 2 and 3 * copies.sum() <= len(copies) else copies | True
+    is_repeated = len(columns) > 2 and 3 * copies.sum() <= len(copies)
+    below = ~copies if is_repeated else np.ones_like(copies)
     below[0] = False
     return sum(_cell_odds(cells, cells[below], cells is columns[-1]) for cells in columns)
 

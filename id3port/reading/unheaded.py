@@ -35,13 +35,10 @@ def name_columns(
         fixed[find_columns([how.label], numbered, "--label")[0]] = label
         layouts = [layout for layout in layouts if label not in layout[:1] + layout[-1:]]
     # An empty column may be an attribute that is missing throughout, or just a gap.
-    choices = [
-        dict(zip(free, layout))
-        for positions in dict.fromkeys([tuple(range(len(numbered))), tuple(frame.positions)])
-        for free in [[position for position in positions if position not in fixed]]
-        for layout in layouts
-        if len(layout) == len(free)
-    ]
+    choices: list[dict[int, str]] = []
+    for positions in dict.fromkeys([tuple(range(len(numbered))), tuple(frame.positions)]):
+        free = [position for position in positions if position not in fixed]
+        choices += [dict(zip(free, layout)) for layout in layouts if len(layout) == len(free)]
     cells = dict(zip(frame.positions, frame.columns))
 
     def fits(choice: dict[int, str]) -> dict[str, float]:
